@@ -1,0 +1,109 @@
+"""The side panel as text or JSON."""
+
+from typing import Any, NamedTuple
+
+from lfd_desktop.model import notes, text
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.figures import Figures, figures_of, finite
+from lfd_desktop.model.guarantees import SQUARED_ERROR, guarantees_of
+from lfd_desktop.model.run import Run
+from lfd_desktop.model.setup import Setup
+from lfd_desktop.model.transform import features_of, is_d_vc_exact, scaling
+
+
+class Report(NamedTuple):
+    values: dict[str, Any]
+    lines: list[str]
+
+
+def report(experiment: Experiment) -> Report:
+    run = Run(experiment.setup).finish()
+    figures = figures_of(run, experiment.step)
+    return Report(values_of(figures, experiment), _lines(figures, experiment))
+
+
+def values_of(figures: Figures, experiment: Experiment) -> dict[str, Any]:
+    run, bounds = figures.run, guarantees_of(figures, experiment.bounds)
+    on_validation = bounds if figures.e_val.n else None
+    on_test = bounds and (bounds.test or bounds.hoeffding) if figures.e_test.n else None
+    return {
+        "task": experiment.data.task,
+        "n_train": figures.e_in.n,
+        "n_val": figures.e_val.n,
+        "n_test": figures.e_test.n,
+        "features": list(run.features.names),
+        "scaling": scaling(run.features),
+        "weights": [finite(w_j) for w_j in figures.g.tolist()],
+        "step": figures.t,
+        "steps": run.last,
+        "stopped": run.stopped,
+        "eta": run.eta,
+        "mistakes": figures.e_in.mistakes,
+        "e_in": figures.e_in.value,
+        "e_val": figures.e_val.value,
+        "e_cv": None,
+        "e_test": figures.e_test.value,
+        "e_out": figures.e_out,
+        "loss": figures.loss,
+        "e_aug": figures.e_aug,
+        "baseline": figures.baseline,
+        "d_vc": figures.d_vc if bounds else None,
+        "hoeffding_epsilon": on_validation and on_validation.hoeffding.epsilon,
+        "union_epsilon": on_validation and on_validation.union.epsilon,
+        "exact_interval": on_validation and on_validation.exact.interval,
+        "test_epsilon": on_test and on_test.epsilon,
+        "fixed_h_epsilon": bounds and bounds.fixed.epsilon,
+        "vc_epsilon": bounds and bounds.vc.epsilon,
+    }
+
+
+def size_of(setup: Setup) -> str:
+    """The number of weights, and what it means for d_vc."""
+    weights = len(features_of(setup.data, setup.model).names)
+    d_vc = f", d_vc {'=' if is_d_vc_exact(setup.model) else '≤'} {weights:,}"
+    return text.count(weights, "weight") + ("" if setup.data.real else d_vc)
+
+
+def further_figures(figures: Figures) -> list[tuple[str, float | None, str]]:
+    """Names, values and remarks for what stands below the main errors."""
+    run = figures.run
+    rows = []
+    if figures.e_test.n:
+        rows.append(("E_test", figures.e_test.value, figures.e_test.count))
+    if run.rule.has_loss:
+        name = "Cross-entropy" if run.setup.learner.loss == "logistic" else "Squared loss"
+        if not run.setup.data.real:
+            rows.append((name, figures.loss, "the slides' E_in too"))
+        rows.append(("E_aug", figures.e_aug, "loss + penalty"))
+    rows.append(("Baseline", figures.baseline, "always the mean" if run.setup.data.real else "majority class"))
+    return rows
+
+
+def _lines(figures: Figures, experiment: Experiment) -> list[str]:
+    run = figures.run
+    lines = [
+        f"{run.rule.title}, step {figures.t:,} of {run.last:,}. {notes.why_stopped(run)}",
+        *notes.oddities(run),
+        "",
+    ]
+    rows = [("E_in", figures.e_in.value, figures.e_in.count)]
+    if figures.e_val.n:
+        rows.append(
+            ("E_val", figures.e_val.value, f"{figures.e_val.count}; all figures are of g⁻, trained without them")
+        )
+    if run.target is not None:
+        rows.append(("E_out", figures.e_out, "f is known"))
+    lines += [
+        f"{name:<14}{text.number(value, 7):<14}{remark}" for name, value, remark in rows + further_figures(figures)
+    ]
+    lines.append("")
+    if bounds := guarantees_of(figures, experiment.bounds):
+        lines.append(f"Where E_out can be, {text.percent(1 - experiment.bounds.delta)} sure:")
+        lines += [" ".join(filter(None, (b.title, b.value, b.sentence, b.chance))) for b in bounds if b]
+    else:
+        lines.append(SQUARED_ERROR)
+    lines += ["", size_of(run.setup), *scaling(run.features)]
+    width = max(map(len, run.features.names))
+    return lines + [
+        f"{name:<{width}}  {w_j + 0.0: .8g}" for name, w_j in zip(run.features.names, figures.g, strict=True)
+    ]

@@ -1,0 +1,52 @@
+"""Numbers and names as people read them."""
+
+import math
+import re
+
+NONE = "–"
+_LOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_HIGH = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """To so many significant digits, with a true minus sign and never as NaN."""
+    if value is None or not math.isfinite(value):
+        return NONE
+    return re.sub(r"e\+?(-?)0?", r"e\1", f"{value + 0.0:.{digits}g}").replace("-", "−")
+
+
+def error(value: float | None) -> str:
+    """Three decimals, as on the slides, unless they would hide the value."""
+    if value is not None and (value == 0 or 0.0005 <= value < 100):
+        return f"{value:.3f}"
+    return number(value, 3 if value and 100 <= value < 999 else 2)
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.6g}%"
+
+
+def low(index: int) -> str:
+    return str(index).translate(_LOW)
+
+
+def feature(name: str) -> str:
+    """`x1^2*x2` as x₁²x₂."""
+    name = re.sub(r"(?<=\b[xL])\d+", lambda digits: digits[0].translate(_LOW), name)
+    name = re.sub(r"\^(\d+)(?![\d.^])", lambda digits: digits[1].translate(_HIGH), name)
+    return re.sub(r"\*(?=[xL(])", "", name.replace("pi", "π")).replace("*", "·").replace("-", "−")
+
+
+def quoted(cell: str) -> str:
+    """Users' text inside a one-line message."""
+    cell = " ".join(cell.split())
+    return f"“{cell if len(cell) <= 40 else cell[:39] + '…'}”"
+
+
+def listed(items: list[str], most: int = 8) -> str:
+    shown = ", ".join(items[:most])
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
