@@ -1,0 +1,5 @@
+import sys
+
+from lfd_desktop.cli import main
+
+sys.exit(main())

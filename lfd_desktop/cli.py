@@ -1,0 +1,108 @@
+"""The command line: arguments → Experiment → the window, a report or a picture."""
+
+import argparse
+import io
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from lfd_desktop import __version__
+from lfd_desktop.files import documents
+from lfd_desktop.files.opening import Request, resolve
+from lfd_desktop.files.reading import Reading
+from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.report import report
+from lfd_desktop.model.schema import Setting, put, settings_of
+
+_READING = settings_of(Reading)
+_FLAGS = {path: setting for path, setting in (_READING | SETTINGS).items() if setting.flag}
+_COMMANDS = {
+    "": "Open the window. Also: `lfd-desktop report` and `lfd-desktop export`, each with its own --help.",
+    "report": "Print the side panel. Needs no display.",
+    "export": "Draw the canvas into a PNG, SVG or PDF, or the run into a GIF. Needs no display.",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    command = words.pop(0) if words and words[0] and words[0] in _COMMANDS else ""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # the report has Greek in it, and a Windows pipe would not
+    try:
+        arguments = _parser(command).parse_intermixed_args(words)
+        request = _request(arguments)
+        if command == "report":
+            return _report(request, arguments)
+        from lfd_desktop.ui import app  # `report` must not import Qt
+
+        return app.export(request, arguments.out, arguments.size) if command else app.run(request)
+    except Refusal as refusal:
+        print(f"lfd-desktop: {' '.join(str(refusal).split())}{_flags_for(refusal)}", file=sys.stderr)
+        return 2
+    except (KeyboardInterrupt, BrokenPipeError):
+        return 130
+
+
+def _parser(command: str) -> argparse.ArgumentParser:
+    parser = _Parser(prog=f"lfd-desktop {command}".strip(), description=_COMMANDS[command], allow_abbrev=False)
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, an experiment or a lesson")
+    parser.add_argument("--version", action="version", version=f"LFD Desktop {__version__}")
+    parser.add_argument("--test", type=Path, metavar="FILE", help="A test set in the same layout")
+    if command == "report":
+        parser.add_argument("--json", action="store_true", help="Print one JSON object")
+        parser.add_argument("--save", type=Path, metavar="OUT.lfd", help="Also save the experiment")
+    if command == "export":
+        parser.add_argument("out", type=Path, metavar="OUT", help="a .png, .svg, .pdf or .gif")
+        parser.add_argument("--size", default="", metavar="WxH", help="In pixels, such as 1600x1200")
+    for setting in _FLAGS.values():
+        parser.add_argument(f"--{setting.flag}", dest=setting.path, default=None, **_options(setting))
+    return parser
+
+
+def _options(setting: Setting) -> dict[str, Any]:
+    said = setting.help or setting.title
+    if setting.kind is bool:
+        return {"action": "store_true", "help": said}
+    default = "" if setting.default in (None, "") else f" ({setting.default})"
+    metavar = "|".join(filter(None, setting.choices)) or setting.flag.upper()
+    return {"metavar": metavar, "help": (said + default).replace("%", "%%")}
+
+
+def _request(arguments: argparse.Namespace) -> Request:
+    given = {
+        path: value if value is True else setting.read(value)
+        for path, setting in _FLAGS.items()
+        if (value := getattr(arguments, path)) is not None
+    }
+    reading = put(Reading(task=given.get("data.task", "")), {path: given[path] for path in given.keys() & _READING})
+    changes = {path: value for path, value in given.items() if path not in _READING}
+    return Request(arguments.file, reading, changes, arguments.test)
+
+
+def _report(request: Request, arguments: argparse.Namespace) -> int:
+    if request.path is None and "data.target" not in request.changes:
+        raise Refusal("There is nothing to report on. Give a FILE, or a target to sample.", "data.target")
+    opened = resolve(request)
+    found = report(opened.experiment)
+    if arguments.save:
+        documents.save(opened.experiment, arguments.save)
+    if opened.warning:
+        print(opened.warning, file=sys.stderr)
+    if arguments.json:
+        print(json.dumps({**found.values, "read_as": opened.how or None}, allow_nan=False))
+    else:
+        print("\n".join([opened.how, *found.lines]).strip())
+    return 0
+
+
+def _flags_for(refusal: Refusal) -> str:
+    flags = [f"--{_FLAGS[path].flag}" for path in (refusal.path or "").split() if path in _FLAGS]
+    return f" ({' or '.join(flags)})" if flags else ""

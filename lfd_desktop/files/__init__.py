@@ -1,0 +1,1 @@
+"""Tables in; documents and CSV in and out. No Qt."""

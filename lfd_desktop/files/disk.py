@@ -1,0 +1,66 @@
+"""Bytes to and from the disk, and where the shipped resources are."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from lfd_desktop.model import limits
+from lfd_desktop.model.limits import Refusal
+
+_PACKAGE = Path(__file__).parents[1]
+RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Put the file's name before any refusal."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.args = (f"{name}: {refusal}",)
+        raise
+
+
+def read(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            content = file.read((size or limit) + 1) if size <= limit else b""  # a pipe has no size
+    except OSError as error:
+        raise Refusal(f"It cannot be read ({error.strerror}).") from None
+    if max(size, len(content)) > limit:
+        raise Refusal(f"It is over the limit of {limit // 10**6} MB.")
+    return content
+
+
+def decode(content: bytes) -> str:
+    from charset_normalizer import from_bytes  # slow to import
+
+    match = from_bytes(content).best()
+    if match is None:
+        raise Refusal("It is not a text file.")
+    return str(match)
+
+
+def write(path: Path, chunks: Iterable[bytes]) -> None:
+    """All or nothing: the old file is replaced only once the new one is whole and on the disk."""
+    target = path.resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise PermissionError(0, "it is read-only, or not a file")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                file.writelines(chunks)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise Refusal(f"{path.name} was not saved ({error.strerror}). Any earlier version is unchanged.") from None

@@ -1,0 +1,59 @@
+"""Numbers as people and spreadsheets spell them."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from lfd_desktop.model import text
+from lfd_desktop.model.limits import Refusal
+
+NO_LABEL = {"", "na", "n/a", "nan", "?", "null", "#n/a", "<na>"}
+NO_NUMBER = NO_LABEL | {"none", "-", "--", ".", "..", "n.a.", "missing", "#div/0!", "#value!", "#num!", "#ref!"}
+PLAIN = str.maketrans({"−": "-", "–": "-", "‐": "-", "—": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "∞": "inf"})
+
+_COMMA_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}([. '’]\d{3})+),\d+(e[-+]?\d+)?")
+_POINT_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}([, '’]\d{3})+)\.\d+(e[-+]?\d+)?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*")
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")  # 1,234 and 1.234 are each a thousandfold apart
+_DRESS = re.compile(r"^'|[$€£¥]")
+
+
+def tidy(cell: str) -> str:
+    return cell.translate(PLAIN).strip().lower()
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that these cells prove to be decimal, if they prove just one."""
+    marks = set()
+    for cell in map(tidy, cells):
+        if not _EITHER.fullmatch(cell):
+            marks |= {mark for mark, form in ((",", _COMMA_DECIMAL), (".", _POINT_DECIMAL)) if form.fullmatch(cell)}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def looks_like_number(cell: str) -> bool:
+    value = parse(cell, ".")
+    return value is not None and not math.isnan(value)
+
+
+def parse(cell: str, mark: str | None, stated: bool = False) -> float | None:
+    """The value, NaN if it is missing, or None for text. `mark` is the decimal mark, `stated` by the user or not."""
+    plain = _DRESS.sub("", tidy(cell)).strip()
+    if plain in NO_NUMBER:
+        return math.nan
+    scale = 100 if plain.endswith("%") else 1
+    plain = plain.removesuffix("%").strip()
+    if either := _EITHER.fullmatch(plain):
+        if not stated and (either[1], mark) in ((",", None), (".", ",")):
+            raise Refusal(f"In {text.quoted(cell)}, the mark may be decimal or group thousands. Say which.", "decimal")
+        plain = plain.replace(either[1], "." if either[1] == (mark or ".") else "")
+    elif _COMMA_DECIMAL.fullmatch(plain):
+        plain = re.sub(r"[. '’]", "", plain).replace(",", ".")
+    elif _POINT_DECIMAL.fullmatch(plain):
+        plain = re.sub(r"[, '’]", "", plain)
+    elif grouped := _GROUPED.fullmatch(plain):
+        plain = plain.replace(grouped[1], "")
+    try:
+        return None if "_" in plain else float(plain) / scale
+    except ValueError:
+        return None

@@ -1,0 +1,82 @@
+"""A file and settings → an experiment. The window, `report` and `export` all open files through here."""
+
+from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
+
+from lfd_desktop.files import disk, documents
+from lfd_desktop.files.grid import grid_of_text
+from lfd_desktop.files.reading import Imported, Reading, interpret, open_test, read_table
+from lfd_desktop.files.table import Table, table_of
+from lfd_desktop.model import gestures, limits
+from lfd_desktop.model.edits import OPENING_SCENE, Changes, change
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.schema import settings_of
+
+
+class Request(NamedTuple):
+    path: Path | None = None
+    reading: Reading = Reading()
+    changes: Changes = MappingProxyType({})
+    test: Path | None = None
+    pasted: str | None = None  # a table's text, in the place of a file
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else "Pasted table"
+
+    @property
+    def is_table(self) -> bool:
+        return self.pasted is not None or (self.path is not None and self.path.suffix.lower() != documents.SUFFIX)
+
+
+def resolve(request: Request) -> Imported:
+    if request.is_table:
+        table = table_of_request(request)
+        with disk.naming(request.name):
+            opened = interpret(table, request.reading, request.name)
+    elif request.path is None:
+        own = "data.target" in request.changes or "data.task" in request.changes
+        opened = Imported(Experiment() if own else change(Experiment(), OPENING_SCENE), "", "")
+    else:
+        opened = Imported(documents.load(request.path), "", "")
+    return apply(request, opened)
+
+
+def table_of_request(request: Request) -> Table:
+    if request.path:
+        return read_table(request.path, request.reading)
+    with disk.naming(request.name):
+        limits.within(len(request.pasted or ""), limits.FILE_BYTES, "characters")
+        return table_of(grid_of_text(request.pasted or ""), request.reading.decimal)
+
+
+def needs_choice(request: Request, refusal: Refusal) -> bool:
+    """Whether the table is readable once the user answers a question that they have not answered wrongly already."""
+    asked = (refusal.path or "").split()[:1]
+    return request.is_table and any(
+        name in settings_of(Reading) and not getattr(request.reading, name) for name in asked
+    )
+
+
+def apply(request: Request, opened: Imported) -> Imported:
+    """The request's settings and test file, on top of what its file gave."""
+    experiment, how, warning = opened
+    if request.is_table and "data.target" in request.changes:
+        raise Refusal("Give a table or a target, not both.", "data.target")
+    if not request.is_table and request.reading != Reading(task=request.reading.task):
+        raise Refusal("Columns, classes and sheets can be chosen only in a table.")
+    changes = dict(request.changes)
+    if request.is_table:
+        changes.pop("data.task", None)  # the reading has settled it
+    elif request.path and changes.get("data.task", experiment.data.task) != experiment.data.task:
+        raise Refusal("A saved experiment keeps its task.", "data.task")
+    experiment = change(experiment, changes)
+    for path in () if experiment.data.known else request.changes.keys() & {"data.n", "data.noise"}:
+        raise Refusal("N and noise apply only to a known target.", path)
+    if request.test:
+        test, left_out = open_test(request.test, experiment.data, request.reading)
+        experiment = gestures.with_test(experiment, test)
+        warning = f"{warning} {left_out and f'{request.test.name}: {left_out}'}".strip()
+    return Imported(experiment, how, warning)

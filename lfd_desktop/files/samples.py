@@ -1,0 +1,16 @@
+"""The real data sets that come with the app. Their credits are in `resources/samples/CREDITS.txt`."""
+
+from lfd_desktop.files.disk import RESOURCES
+from lfd_desktop.files.opening import Request
+from lfd_desktop.files.reading import Reading
+
+_IRIS, _DIGITS = RESOURCES / "samples" / "iris.csv", RESOURCES / "samples" / "digits.csv"
+
+SAMPLES = {
+    "Iris: virginica against versicolor, by petal": Request(
+        _IRIS, Reading(inputs="petal length,petal width", positive="virginica", negative="versicolor")
+    ),
+    "Iris: choose classes and inputs…": Request(_IRIS),
+    "Handwritten digits: 1 against 5": Request(_DIGITS, Reading(positive="1", negative="5")),
+    "Handwritten digits: choose classes…": Request(_DIGITS),
+}
