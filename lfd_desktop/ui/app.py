@@ -1,0 +1,143 @@
+"""Starting Qt: for the window, or with no display for an export."""
+
+import ctypes
+import logging
+import os
+import signal
+import sys
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from lfd_desktop.files import opening
+from lfd_desktop.files.opening import Request
+from lfd_desktop.model.limits import Refusal
+
+if TYPE_CHECKING:
+    from lfd_desktop.ui.window import MainWindow
+
+# Qt aborts the process when one of these is missing, so they are tried first. Library → Debian's package.
+_ALWAYS = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libfontconfig.so.1": "libfontconfig1",
+    "libdbus-1.so.3": "libdbus-1-3",
+}
+_FOR_X11 = {
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-shape.so.0": "libxcb-shape0",
+}
+_NO_DISPLAY = "There is no display to open a window on. `lfd-desktop report` prints the same figures without one."
+
+
+def run(request: Request) -> int:
+    try:
+        opened = opening.resolve(request)
+    except Refusal as refusal:
+        if not opening.needs_choice(request, refusal):
+            raise
+        opened = None
+    _check_system(window=True)
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from lfd_desktop.ui.window import MainWindow
+
+    app = QApplication(["lfd-desktop"])
+    window = MainWindow(opened.experiment if opened else None)
+    log_faults(window)
+    window.show()
+    if opened is None:
+        window.files.preview(request)
+    elif request.path:
+        window.files.take(request, opened)
+    if opened and (request.is_table or "data.target" in request.changes) and opened.experiment.step is None:
+        if opened.experiment.learner.name != "solve":
+            window.player.toggle()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, lambda: (window.close(), app.exit())))
+    wake = QTimer(app, interval=250)  # Python sees a signal only while Python code runs
+    wake.timeout.connect(lambda: None)
+    wake.start()
+    return app.exec()
+
+
+def export(request: Request, out: Path, size: str) -> int:
+    if request.path is None and "data.target" not in request.changes:
+        raise Refusal("There is nothing to draw. Give a FILE before the picture's name, or a target.", "data.target")
+    opened = opening.resolve(request)
+    os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else os.environ.get("QT_QPA_PLATFORM", "")
+    _check_system(window=False)
+    from PySide6.QtWidgets import QApplication
+
+    from lfd_desktop.ui import export, theme
+    from lfd_desktop.ui.jobs import keeping
+
+    pixels = export.size_from(size, out.suffix.lower())
+    _app = QApplication.instance() or QApplication(["lfd-desktop"])
+    theme.apply("light")
+    with export.unseen_canvas(opened.experiment) as canvas:
+        canvas.player.finish()
+        canvas.refresh()
+        if out.suffix.lower() == ".gif":
+            frames: list[list[export.Image]] = []
+            list(keeping(export.gif_frames(canvas, pixels), frames))
+            list(export.write_gif(frames[0], out))
+        else:
+            export.save_picture(canvas, pixels, out)
+    if opened.warning:
+        print(opened.warning, file=sys.stderr)
+    return 0
+
+
+def log_faults(window: "MainWindow") -> None:
+    """From now on, an unexpected exception is logged and the window carries on."""
+    from lfd_desktop.ui import preferences
+
+    log = preferences.folder() / "faults.log"
+    handlers: list[logging.Handler] = [logging.StreamHandler()]
+    try:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        handlers.append(logging.FileHandler(log, encoding="utf-8", delay=True))
+    except OSError:
+        pass  # standard error still gets it
+    logging.basicConfig(handlers=handlers, format="%(asctime)s %(message)s", force=True)
+    logging.captureWarnings(True)
+
+    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        logging.error("Unexpected exception", exc_info=(kind, error, trace))
+        window.report_fault(log)
+
+    sys.excepthook = hook
+
+
+def _check_system(window: bool) -> None:
+    if sys.platform != "linux":
+        return
+    platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
+    on_x11 = window and platform == "xcb"
+    if on_x11 and not os.environ.get("DISPLAY"):
+        raise Refusal(_NO_DISPLAY)
+    missing = [package for library, package in (_ALWAYS | (_FOR_X11 if on_x11 else {})).items() if not _loads(library)]
+    if missing:
+        raise Refusal(f"Qt needs system libraries. On Debian or Ubuntu: sudo apt-get install {' '.join(missing)}")
+    if on_x11 and not _x11_answers():
+        raise Refusal(_NO_DISPLAY)
+
+
+def _loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def _x11_answers() -> bool:
+    """The connection stays open: a server with no other client resets when it closes, just as Qt connects."""
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))

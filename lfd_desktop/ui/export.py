@@ -1,0 +1,163 @@
+"""A plot as PNG, SVG or PDF, and a run as a GIF."""
+
+import io
+import re
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from lfd_desktop.files import disk
+from lfd_desktop.model import text
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.ui import theme
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.player import Player
+from lfd_desktop.ui.widgets.marks import Note
+from lfd_desktop.ui.widgets.plot import Plot
+from lfd_desktop.ui.workbench.canvas import Canvas
+from lfd_desktop.ui.workbench.selection import Selection
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+PICTURES = (".png", ".svg", ".pdf")
+SMALLEST, LARGEST, LARGEST_GIF = 100, 8000, 2000
+PICTURE_SIZE, GIF_SIZE = QSize(1600, 1400), QSize(640, 580)
+_LAID_OUT_WITHIN = 720  # a larger picture is this layout magnified, so that type and lines keep their proportions
+_GIF_FRAMES = 100
+
+
+def size_from(typed: str, suffix: str) -> QSize:
+    if not typed:
+        return GIF_SIZE if suffix == ".gif" else PICTURE_SIZE
+    largest = LARGEST_GIF if suffix == ".gif" else LARGEST
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[x×]\s*([0-9]{1,9})\s*", typed.lower())
+    if not match or not all(SMALLEST <= int(side) <= largest for side in match.groups()):
+        raise Refusal(f"--size takes WxH, each from {SMALLEST} to {largest:,} pixels, not {text.quoted(typed)}.")
+    return QSize(int(match[1]), int(match[2]))
+
+
+def image_of(plot: Plot, size: QSize) -> QImage:
+    image = QImage(size, QImage.Format.Format_RGB32)
+    with _laid_out(plot, size):
+        _render(plot, image, size)
+    return image
+
+
+def save_picture(plot: Plot, size: QSize, path: Path) -> None:
+    buffer, suffix = QBuffer(), path.suffix.lower()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    if suffix not in PICTURES:
+        raise Refusal(f"{path.name}: a picture's name must end in {', '.join(PICTURES)} or .gif.")
+    if suffix == ".png":
+        if not image_of(plot, size).save(buffer, "PNG", 70):  # type: ignore[call-overload]
+            raise Refusal(f"{path.name} could not be drawn at this size.")
+    else:
+        with _laid_out(plot, size):
+            _render(plot, _svg(buffer, size, plot) if suffix == ".svg" else _pdf(buffer, size), size)
+    disk.write(path, [bytes(buffer.data().data())])
+
+
+@contextmanager
+def unseen_canvas(experiment: Experiment) -> Iterator[Canvas]:
+    """A canvas of its own, so that exporting neither needs a window nor disturbs one."""
+    document = Document(experiment)
+    canvas = Canvas(Player(document), Selection(document))
+    document.setParent(canvas)
+    canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    canvas.show()
+    canvas.refresh()
+    try:
+        yield canvas
+    finally:
+        canvas.player.stop()
+        canvas.deleteLater()
+
+
+def gif_frames(canvas: Canvas, size: QSize) -> Generator[float, None, list["Image"]]:
+    """At most 100 evenly spread steps. Yields the share that is done."""
+    from PIL import Image  # slow to import
+
+    player, frames, caption = canvas.player, [], canvas.layer()
+    while not player.run.finished:
+        player.hurry()
+        yield 0
+    steps = np.unique(np.linspace(0, player.run.last, _GIF_FRAMES).round().astype(int)).tolist()
+    with _laid_out(canvas, size):
+        for t in steps:
+            player.jump(t)
+            canvas.refresh()
+            assert player.figures
+            said = f"step {t:,} of {player.run.last:,}\u2003E_in {text.error(player.figures.e_in.value)}"
+            caption.draw(Note(0.01, 0.99, said, (0, 0), pinned=True, boxed=True, size=1.05))
+            image = QImage(size, QImage.Format.Format_RGBX8888)
+            _render(canvas, image, size)
+            pixels = Image.frombytes("RGB", (size.width(), size.height()), bytes(image.constBits()), "raw", "RGBX")
+            frames.append(pixels.quantize(255, Image.Quantize.FASTOCTREE))
+            yield len(frames) / len(steps)
+    return frames
+
+
+def write_gif(frames: list["Image"], path: Path) -> Iterator[None]:
+    """Touches no Qt, so it can run on a thread. It yields before the file is written, which lets it be cancelled."""
+    content, pause = io.BytesIO(), min(max(8000 // len(frames), 80), 600)
+    durations = [pause] * (len(frames) - 1) + [2000]
+    frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=False)
+    yield
+    disk.write(path, [content.getvalue()])
+
+
+@contextmanager
+def _laid_out(plot: Plot, size: QSize) -> Iterator[None]:
+    before, least, most = plot.size(), plot.minimumSize(), plot.maximumSize()
+    scale = max(1, (size.width() * size.height()) ** 0.5 / theme.px(_LAID_OUT_WITHIN))
+    if most.height() == least.height():  # a strip, such as the intervals, is magnified from its own size
+        scale = size.width() / before.width()
+    plot.setFixedSize((QSizeF(size) / scale).toSize())
+    plot.set_exporting(True)
+    plot.plotItem.layout.activate()
+    QApplication.sendPostedEvents(plot.plotItem)
+    try:
+        yield
+    finally:
+        plot.setMinimumSize(least)
+        plot.setMaximumSize(most)
+        plot.resize(before)
+        plot.set_exporting(False)
+
+
+def _render(plot: Plot, device: QPaintDevice, size: QSize) -> None:
+    plot.plotItem.layout.activate()
+    area = QRectF(0, 0, size.width(), size.height())
+    with QPainter(device) as painter:
+        painter.fillRect(area, theme.colour("paper"))
+        plot.scene().prepareForPaint()
+        plot.scene().render(painter, area, QRectF(plot.rect()), Qt.AspectRatioMode.IgnoreAspectRatio)
+
+
+def _svg(buffer: QBuffer, size: QSize, plot: Plot) -> QSvgGenerator:
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # SVG Tiny cannot clip
+    svg.setOutputDevice(buffer)
+    svg.setResolution(96)
+    svg.setSize(size)
+    svg.setViewBox(QRect(0, 0, size.width(), size.height()))
+    svg.setTitle(plot.accessibleName())
+    svg.setDescription("Drawn by LFD Desktop")
+    return svg
+
+
+def _pdf(buffer: QBuffer, size: QSize) -> QPdfWriter:
+    pdf = QPdfWriter(buffer)
+    pdf.setResolution(96)
+    pdf.setPageSize(QPageSize(QSizeF(size) * 0.75, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    pdf.setPageMargins(QMarginsF())
+    pdf.setCreator("LFD Desktop")
+    return pdf

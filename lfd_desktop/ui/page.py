@@ -1,0 +1,43 @@
+"""What every page of the window has."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.widgets.plot import Plot
+
+LEFT_WIDTH, RIGHT_WIDTH = 256, 318
+
+
+class Page(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+
+    def plots(self) -> list[Plot]:
+        """Those on screen, the main one first."""
+        shown = [plot for plot in self.findChildren(Plot) if plot.isVisibleTo(self)]
+        return sorted(shown, key=lambda plot: -plot.width() * plot.height())
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def follow(self) -> None:
+        """A page that is not on top catches up when it is shown."""
+        if not self.isHidden():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+
+def panel(*widgets: QWidget) -> QFrame:
+    """A plain card around these, with any spare height going to the plots."""
+    frame = QFrame()
+    frame.setProperty("kind", "card")
+    stack = QVBoxLayout(frame)
+    stack.setContentsMargins(7, 6, 7, 5)
+    stack.setSpacing(3)
+    for widget in widgets:
+        stack.addWidget(widget, int(isinstance(widget, Plot) or widget.findChild(Plot) is not None))
+    return frame

@@ -1,0 +1,1 @@
+"""Parts that are written once and used by every page."""

@@ -1,0 +1,227 @@
+"""The main window: it owns the document and the player, and connects commands to them."""
+
+from collections.abc import Callable
+from importlib import import_module
+from os import PathLike
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+
+from lfd_desktop.files.disk import RESOURCES
+from lfd_desktop.files.opening import Request
+from lfd_desktop.model import gestures, pins
+from lfd_desktop.model.edits import OPENING_SCENE, change
+from lfd_desktop.model.experiment import PAGES, Experiment
+from lfd_desktop.model.figures import Figures
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.schema import put
+from lfd_desktop.ui import help
+from lfd_desktop.ui.actions import Actions, Command
+from lfd_desktop.ui.appearance import Appearance
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.export_menu import ExportMenu
+from lfd_desktop.ui.file_menu import FileMenu
+from lfd_desktop.ui.jobs import Job
+from lfd_desktop.ui.page import Page
+from lfd_desktop.ui.player import Player
+from lfd_desktop.ui.recovery import Recovery
+from lfd_desktop.ui.widgets.banner import Banner
+from lfd_desktop.ui.widgets.cards import button, row
+from lfd_desktop.ui.workbench.data_card import new_sample
+from lfd_desktop.ui.workbench.page import Workbench
+
+HINT = (
+    "Press Play to watch it learn. Click to add a +1 point, right-click for −1, or Clear to start from a blank canvas."
+)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, experiment: Experiment | None = None) -> None:
+        super().__init__()
+        self.resize(1400, 900)
+        self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
+        self.setAcceptDrops(True)
+        self.commands = Actions(self)
+        self.appearance = Appearance(self, self.commands)
+        self.document = Document(experiment or change(Experiment(), OPENING_SCENE), self)
+        self.player = Player(self.document)
+        self.status = Banner("status")
+        self.files = FileMenu(self, self.player, self.status)
+        self.exports = ExportMenu(self.files, lambda: self.page.plots())
+        self.recovery = Recovery(self.document, self._unsaved, self.files.may_discard)
+        self.workbench = Workbench(self.player, self.commands)
+        self._pages: dict[str, Page] = {"workbench": self.workbench}
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.workbench)
+        self._complaining = self._quitting = False
+        self._lay_out()
+        self._connect()
+        self.status.say(HINT)
+        self._follow()
+        self.page.refresh()
+        self.workbench.canvas.setFocus()
+
+    @property
+    def page(self) -> Page:
+        """The page on top. Labs are built on first use: `ui/labs/NAME.py` holds the page as `LAB`."""
+        name = self.document.experiment.page
+        if name not in self._pages:
+            self._pages[name] = import_module(f"lfd_desktop.ui.labs.{name}").LAB(self.document)
+            self._stack.addWidget(self._pages[name])
+        return self._pages[name]
+
+    def open(self, path: str | PathLike[str]) -> None:
+        """Open a table, an experiment or a lesson. It never blocks: a problem is shown in the window."""
+        self.files.open(Request(Path(path)))
+
+    def report_fault(self, log: Path) -> None:
+        """After an unexpected exception: stop whatever might raise it again."""
+        self.player.pause()
+        said = f"Something went wrong, and is recorded in {log}. Your work is still here."
+        self.status.say(said, "warning", {"Save": self.files.save, "Undo": self.document.undo})
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys arrive here only if the focused control had no use for them."""
+        kept = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+        key = QKeySequence(event.key() | kept.value).toString()
+        if action := self.commands.soft_keys.get(key):
+            action.trigger()
+        elif key == "Esc":
+            self.workbench.selection.select()
+            self.commands["present"].setChecked(False)
+            self.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        mime = event.mimeData()
+        event.setAccepted(any(url.isLocalFile() for url in mime.urls()) if mime.hasUrls() else mime.hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        event.acceptProposedAction()
+        self.files.ask_and_open(Request(paths[0]) if paths else Request(pasted=event.mimeData().text()))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.ScreenChangeInternal, QEvent.Type.DevicePixelRatioChange) and self.isVisible():
+            self.appearance.apply()
+        return super().event(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """A person is asked about unsaved work. Closed by a program, the window keeps it for the next start."""
+        asks = event.spontaneous() or self._quitting
+        self._quitting = False
+        if asks and not self.files.may_discard():
+            event.ignore()
+            return
+        self.player.stop()
+        self.recovery.close(keep=not asks)
+        for job in self.findChildren(Job):
+            job.cancel()
+        self.appearance.remember_window()
+
+    def _lay_out(self) -> None:
+        self._tabs = {}
+        for key, (name, title) in enumerate(PAGES.items(), 1):
+            action = self.commands.add(f"page_{name}", Command(title, f"Ctrl+{key}"))
+            action.triggered.connect(lambda _, name=name: self.document.turn_to(name))
+            self._tabs[name] = button(title, action.trigger)
+            self._tabs[name].setCheckable(True)
+            self._tabs[name].setToolTip(action.toolTip())
+        present = button("Present", self.commands["present"].trigger)
+        self.commands["present"].toggled.connect(lambda on: present.setText("Leave" if on else "Present"))
+        self.setCentralWidget(QWidget())
+        stack = QVBoxLayout(self.centralWidget())
+        stack.setContentsMargins(6, 4, 6, 0)
+        stack.setSpacing(4)
+        stack.addWidget(row(*self._tabs.values(), None, present))
+        stack.addWidget(self.recovery.banner)
+        stack.addWidget(self._stack, 1)
+        stack.addWidget(self.status)
+
+    def _connect(self) -> None:
+        document, player, files, exports = self.document, self.player, self.files, self.exports
+        commands: dict[str, Callable[[], object]] = {
+            "new": files.new,
+            "open": files.ask_and_open,
+            "open_test": files.ask_for_test,
+            "paste": files.paste,
+            "save": files.save,
+            "save_as": files.save_as,
+            "export_picture": exports.export_picture,
+            "copy_picture": exports.copy_picture,
+            "export_gif": exports.export_gif,
+            "export_points": exports.export_points,
+            "export_trace": exports.export_trace,
+            "quit": self._quit,
+            "undo": document.undo,
+            "redo": document.redo,
+            "clear_points": lambda: document.edit(gestures.clear),
+            "new_sample": lambda: new_sample(document),
+            "use_as_target": lambda: self._with_figures(lambda e, figures: gestures.as_target(e, figures.g)),
+            "play": player.toggle,
+            "step_forward": player.step_forward,
+            "step_back": player.step_back,
+            "rewind": lambda: player.jump(0),
+            "run_to_end": lambda: player.jump(None),
+            "pin": lambda: self._with_figures(pins.pin),
+            "unpin": lambda: document.edit(lambda experiment: put(experiment, {"pins": ()})),
+            "reveal": lambda: document.set({"view.target": not document.experiment.view.target}),
+            "shortcuts": lambda: help.show_shortcuts(self),
+            "about": lambda: help.show_about(self),
+        }
+        for name, command in commands.items():
+            self.commands[name].triggered.connect(lambda _, command=command: command())
+        recent = self.commands.submenus["recent"]
+        recent.aboutToShow.connect(lambda: files.fill_recent(recent))
+        files.fill_samples(self.commands.submenus["samples"])
+        document.changed.connect(self._follow)
+        document.replaced.connect(lambda: self.status.say(""))
+        document.refused.connect(self._complain)
+        document.said.connect(self.status.say)
+        document.asked.connect(self._follow_link)
+
+    def _follow(self) -> None:
+        document, experiment = self.document, self.document.experiment
+        name = document.path.name if document.path else experiment.data.source or "Untitled"
+        self.setWindowTitle(f"{name.replace('[*]', '')}[*] – LFD Desktop")
+        self.setWindowModified(document.modified)
+        for page, tab in self._tabs.items():
+            tab.setChecked(page == experiment.page)
+        for command in ("play", "step_forward", "step_back", "rewind", "run_to_end", "pin"):
+            self.commands[command].setEnabled(experiment.page == "workbench")
+        for command, enabled in (
+            ("undo", document.can_undo),
+            ("redo", document.can_redo),
+            ("unpin", bool(experiment.pins)),
+        ):
+            self.commands[command].setEnabled(enabled)
+        self.commands["reveal"].setChecked(experiment.view.target)
+        self._stack.setCurrentWidget(self.page)
+        if self._complaining:
+            self._complaining = False
+            self.status.say("")
+
+    def _complain(self, refusal: Refusal) -> None:
+        self._complaining = True
+        self.status.say(str(refusal), "warning")
+
+    def _follow_link(self, link: str) -> None:
+        kind, _, name = link.partition(":")
+        if kind == "action":
+            self.commands[name].trigger()
+        elif kind == "page":
+            self.document.turn_to(name)
+        elif kind == "reread":
+            self.files.reread()
+
+    def _with_figures(self, make: Callable[[Experiment, Figures], Experiment]) -> None:
+        if figures := self.player.figures:
+            self.document.edit(lambda experiment: make(experiment, figures))
+
+    def _unsaved(self) -> Experiment | None:
+        return self.player.snapshot() if self.document.modified else None
+
+    def _quit(self) -> None:
+        self._quitting = True
+        self.close()

@@ -1,0 +1,1 @@
+"""The main page: choices, canvas, timeline and side panel."""

@@ -1,0 +1,104 @@
+"""The card that chooses the data. Labs that work on the workbench's data show it too."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lfd_desktop.core.targets import TARGETS
+from lfd_desktop.model import text
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.setup import OWN_BOUNDARY, OWN_POINTS, TARGET_TITLES, validation_share
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.widgets.cards import Card, button
+from lfd_desktop.ui.widgets.controls import Choice, Slider
+from lfd_desktop.ui.widgets.markup import Verbatim
+
+_SHARES = [f"{percent}%" for percent in range(91)]
+_SIGMAS = [step / 50 for step in range(76)]
+
+
+class _ValidationSlider(Slider):
+    """Shows the share that is held out now, which placing points by hand dilutes."""
+
+    def stops(self, experiment: Experiment) -> Sequence[Any]:
+        return _SHARES
+
+    def level(self, experiment: Experiment, value: Any) -> float:
+        data = experiment.data
+        if value is data.validate and data.edited and len(data.points):
+            return float(data.points.held.mean())
+        return validation_share(value, len(data.points))
+
+    def spelled(self, experiment: Experiment, value: Any) -> str:
+        return f"{self.level(experiment, value):.0%}"
+
+
+class _NoiseSlider(Slider):
+    def stops(self, experiment: Experiment) -> Sequence[Any]:
+        return _SIGMAS if experiment.data.real else super().stops(experiment)
+
+    def spelled(self, experiment: Experiment, value: Any) -> str:
+        self.label.say("Noise σ" if experiment.data.real else "Noise")
+        return text.number(value) if experiment.data.real else text.percent(value)
+
+    def read(self, typed: str) -> Any:
+        """The field shows a percentage, so a bare 5 means 5%, while 0.05 means that too."""
+        whole = typed.strip().isdecimal() and not self.document.experiment.data.real
+        return super().read(typed.strip() + "%" * whole)
+
+
+def new_sample(document: Document) -> None:
+    data = document.experiment.data
+    if data.known:
+        document.set({"data.sample": (data.sample + 1) % 2**31})
+
+
+def data_card(document: Document, title: str = "1  DATA", validation: bool = True) -> Card:
+    def known(experiment: Experiment) -> bool:
+        return experiment.data.known
+
+    card = Card(document, title)
+    task = Choice(document, "data.task", "", lambda _: {"classify": "Classify: y = ±1", "regress": "Regress: real y"})
+    card.add(task)
+    card.add(Choice(document, "data.target", "", _targets))
+    card.sentence(_origin)
+    card.sentence(
+        lambda e: "[Change how it is read](reread)" * bool(e.data.layout and not e.data.known), key="data.target"
+    )
+    card.setting("data.n", known)
+    card.add(_NoiseSlider(document, "data.noise"), known)
+    card.setting("data.complexity", lambda e: e.data.target == "polynomial")
+    if validation:
+        card.add(_ValidationSlider(document, "data.validate"), lambda e: len(e.data.points))
+    for path in ("view.across", "view.up"):
+        card.add(Choice(document, path, options=_inputs), lambda e: e.data.inputs > 2 and not e.data.real)
+    card.add(button("New sample", lambda: new_sample(document)), known, key="data.sample")
+    more = card.fold("More")
+    more.setting("view.target", known)
+    more.setting("data.seed")
+    more.setting("data.in_order")
+    as_target = button("Use this boundary as the target", lambda: document.asked.emit("action:use_as_target"))
+    more.add(as_target, lambda e: e.data.inputs == 2 - e.data.real, key="data.boundary")
+    return card
+
+
+def _targets(experiment: Experiment) -> dict[str, str]:
+    data = experiment.data
+    names = [*TARGETS[data.task], *[OWN_BOUNDARY] * (data.boundary is not None)]
+    own = data.source[:40] if data.source else TARGET_TITLES[OWN_POINTS]
+    return {OWN_POINTS: own} | {name: f"Target: {TARGET_TITLES[name]}" for name in names}
+
+
+def _inputs(experiment: Experiment) -> dict[int, str]:
+    return dict(enumerate(experiment.data.columns[:-1]))
+
+
+def _origin(experiment: Experiment) -> str:
+    data = experiment.data
+    said = ""
+    if not data.known and len(data.points):
+        said = text.count(len(data.points), "point") + (f" of {data.inputs} inputs." if data.inputs > 2 else ".")
+    if data.test:
+        said += f" {text.count(len(data.test), 'test point')}."
+    if data.inputs > 2 - data.real:
+        said += f" All inputs train, so no {'curve' if data.real else 'boundary'} can be drawn truthfully."
+    return Verbatim(said.strip())

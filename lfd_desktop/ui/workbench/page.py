@@ -1,0 +1,180 @@
+"""The workbench page: its layout, and the commands that act on the canvas."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QActionGroup, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QStackedWidget, QVBoxLayout
+
+from lfd_desktop.model import gestures, notes
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.ui import theme
+from lfd_desktop.ui.actions import Actions, Command
+from lfd_desktop.ui.page import LEFT_WIDTH, Page, panel
+from lfd_desktop.ui.player import Player
+from lfd_desktop.ui.widgets.cards import Column, button, row
+from lfd_desktop.ui.widgets.controls import Choice
+from lfd_desktop.ui.widgets.icons import IconButton
+from lfd_desktop.ui.widgets.labels import Text
+from lfd_desktop.ui.workbench.beside import Beside
+from lfd_desktop.ui.workbench.canvas import Canvas
+from lfd_desktop.ui.workbench.data_card import data_card
+from lfd_desktop.ui.workbench.model_cards import hypothesis_card, learner_card
+from lfd_desktop.ui.workbench.pinned import PinnedRuns
+from lfd_desktop.ui.workbench.points_table import PointsTable
+from lfd_desktop.ui.workbench.regularization_card import regularization_card
+from lfd_desktop.ui.workbench.scores import Measures, Scores
+from lfd_desktop.ui.workbench.selection import Selection
+from lfd_desktop.ui.workbench.side_panel import SidePanel
+from lfd_desktop.ui.workbench.timeline import Timeline
+from lfd_desktop.ui.workbench.tools import TOOLS, Tools
+from lfd_desktop.ui.workbench.weight_space import WeightSpace
+from lfd_desktop.ui.workbench.weight_views import WeightBars, WeightPaths
+from lfd_desktop.ui.workbench.z_space import ZSpace
+
+_BESIDE: dict[str, Callable[[Player, Selection], Beside]] = {
+    "z": ZSpace,
+    "score": Scores,
+    "weights": WeightSpace,
+    "measures": Measures,
+    "bars": WeightBars,
+    "paths": WeightPaths,
+    "table": PointsTable,
+}
+
+
+class Workbench(Page):
+    def __init__(self, player: Player, actions: Actions) -> None:
+        document = player.document
+        super().__init__(document)
+        self.player, self._actions = player, actions
+        self.selection, pinned = Selection(document), PinnedRuns(document)
+        self.choices = Column(document, LEFT_WIDTH)
+        for card in (data_card, hypothesis_card, learner_card):
+            self.choices.add(card(document))
+        self.choices.add(regularization_card(document, player))
+        self.canvas = Canvas(player, self.selection)
+        self.tools = Tools(self.canvas)
+        self._beside_choice = Choice(document, "view.beside", "")
+        self._beside_choice.combo.setMinimumContentsLength(11)
+        self._views: dict[str, Beside] = {}
+        self._beside = QStackedWidget()
+        self._oddity = Text("", "warning", "small")
+        self._oddity.setObjectName("oddity")
+        self._shown: tuple[Experiment | None, object] = None, None
+        self._remarked: object = None
+        self._tool_buttons = self._make_tools()
+        self.timeline = Timeline(player, actions, pinned)
+        self.side = SidePanel(player, actions, pinned)
+        self._lay_out()
+        self._connect()
+
+    @property
+    def beside(self) -> Beside | None:
+        return self._views.get(self.document.experiment.view.beside)
+
+    def refresh(self) -> None:
+        experiment, run = self.document.experiment, self.player.run
+        if experiment is not self._shown[0] or self.document.only != self._shown[1]:
+            self._shown = experiment, self.document.only
+            self._follow_settings(experiment)
+        if run.last >= 0 and (run, run.rank) != self._remarked:
+            self._remarked = run, run.rank
+            self._oddity.say_or_hide(" ".join(notes.oddities(run)[-2:]))
+        self.canvas.refresh()
+        self.timeline.refresh()
+        self.side.follow()
+        self._refresh_beside()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.restyle()
+
+    def restyle(self) -> None:
+        roomy = self.width() - self.side.width() - self.choices.width() > theme.px(900)
+        for name, each in self._tool_buttons.items():
+            each.show_text(roomy or name in ("plus", "minus"))
+
+    def _make_tools(self) -> dict[str, IconButton]:
+        group, buttons = QActionGroup(self), {}
+        for key, (name, (title, hint)) in enumerate(TOOLS.items(), 1):
+            action = group.addAction(self._actions.add(f"tool_{name}", Command(title, str(key), True, soft=True)))
+            action.setToolTip(f"{title} ({key}): {hint}")
+            action.triggered.connect(lambda _, name=name: self._choose(name))
+            buttons[name] = IconButton(action)
+        self._actions["tool_plus"].setChecked(True)
+        return buttons
+
+    def _choose(self, tool: str) -> None:
+        self.tools.choose(tool)
+        self._actions[f"tool_{tool}"].setChecked(True)
+        real = self.document.experiment.data.real
+        self.document.said.emit("Click to place a point, or drag one." if real and tool == "plus" else TOOLS[tool][1])
+
+    def _lay_out(self) -> None:
+        actions = self._actions
+        pin = button("Pin", actions["pin"].trigger)
+        pin.setToolTip("Keep this run as a ghost, to compare others with it (P)")
+        others = [IconButton(actions[name]) for name in ("undo", "redo", "fit_view")]
+        clear = button("Clear", actions["clear_points"].trigger)
+        toolbar = row(*self._tool_buttons.values(), None, *others, clear, pin, self._beside_choice)
+        self._pair, middle = QSplitter(childrenCollapsible=False), QSplitter(Qt.Orientation.Vertical)
+        self._pair.addWidget(self.canvas)
+        self._pair.addWidget(self._beside)
+        middle.addWidget(panel(toolbar, self._pair))
+        middle.addWidget(self.timeline)
+        middle.setHandleWidth(6)
+        middle.setCollapsible(0, False)
+        middle.setSizes([7200, 2800])
+        over = QVBoxLayout(self.canvas)  # floats over the plot, so that a remark never moves the axes
+        over.setContentsMargins(theme.px(70), 8, 16, 0)
+        over.addWidget(self._oddity)
+        over.addStretch(1)
+        self._oddity.setProperty("floating", True)
+        self._oddity.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        columns = QHBoxLayout(self)
+        columns.setContentsMargins(0, 0, 0, 0)
+        columns.setSpacing(6)
+        for widget in (self.choices, middle, self.side):
+            columns.addWidget(widget, int(widget is middle))
+
+    def _connect(self) -> None:
+        document, selection = self.document, self.selection
+        commands: dict[str, Callable[[], object]] = {
+            "select_all": lambda: selection.select(np.arange(len(document.experiment.data.points))),
+            "flip_selected": lambda: document.edit(lambda e: gestures.flip(e, selection.acted_on)),
+            "delete_selected": lambda: document.edit(lambda e: gestures.remove(e, selection.acted_on)),
+            "fit_view": self.canvas.fit,
+            "zoom_in": lambda: self.canvas.zoom(0.8),
+            "zoom_out": lambda: self.canvas.zoom(1.25),
+        }
+        for name, command in commands.items():
+            self._actions[name].triggered.connect(lambda _, command=command: self.isHidden() or command())
+        self.player.changed.connect(self.follow)
+        selection.changed.connect(self._refresh_beside)
+        document.replaced.connect(self.canvas.forget_axes)
+
+    def _follow_settings(self, experiment: Experiment) -> None:
+        self.choices.refresh(experiment)
+        self._beside_choice.refresh(experiment)
+        real, name = experiment.data.real, experiment.view.beside
+        for action in ("tool_minus", "tool_flip", "flip_selected"):
+            self._actions[action].setEnabled(not real)
+        for tool in ("minus", "flip"):
+            self._tool_buttons[tool].setVisible(not real)
+        self._actions["tool_plus"].setIconText("Point" if real else "+1")
+        if real and self.tools.tool in ("minus", "flip"):
+            self._choose("plus")
+        if name in _BESIDE and name not in self._views:
+            self._views[name] = _BESIDE[name](self.player, self.selection)
+            self._beside.addWidget(self._views[name])
+        opening = self._beside.isHidden() and name in _BESIDE
+        self._beside.setVisible(name in _BESIDE)
+        if name in _BESIDE:
+            self._beside.setCurrentWidget(self._views[name])
+        if opening:
+            self._pair.setSizes([10_000, 10_000])
+
+    def _refresh_beside(self) -> None:
+        if self.beside and self.player.run.setup.data == self.document.experiment.data:
+            self.beside.refresh()

@@ -1,0 +1,47 @@
+"""The runs of the pins, made again in the background for their curves and errors."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, Signal
+
+from lfd_desktop.model.curves import Curves
+from lfd_desktop.model.experiment import Pin
+from lfd_desktop.model.figures import Figures, figures_of
+from lfd_desktop.model.run import Run
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.jobs import Job
+
+Remade = tuple[Curves, Figures]
+
+
+class PinnedRuns(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document, self._job = document, Job(self)
+        self._pins: tuple[Pin, ...] = ()
+        self._made: dict[Pin, Remade] = {}
+        self._job.finished.connect(self.changed)
+        document.changed.connect(self._follow)
+        self._follow()
+
+    def ready(self) -> list[tuple[int, Curves, Figures]]:
+        """With each pin's place in the list."""
+        return [(i, *self._made[pin]) for i, pin in enumerate(self._pins) if pin in self._made]
+
+    def _follow(self) -> None:
+        pins = self._document.experiment.pins
+        if pins != self._pins:
+            self._pins, self._made = pins, {pin: self._made[pin] for pin in pins if pin in self._made}
+            runs = {pin: Run(pin.setup) for pin in pins if pin not in self._made}
+            self._job.start(_remake(runs, self._made), any(run.heavy for run in runs.values()), now=0.05)
+            self.changed.emit()
+
+
+def _remake(runs: dict[Pin, Run], made: dict[Pin, Remade]) -> Iterator[None]:
+    for pin, run in runs.items():
+        curves = Curves(run)
+        yield from run.grow()
+        yield from curves.catch_up()
+        made[pin] = curves, figures_of(run, pin.step)

@@ -1,0 +1,226 @@
+"""The numbers beside the canvas, live at every step."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from lfd_desktop.core.conics import conic
+from lfd_desktop.core.features import Polynomial
+from lfd_desktop.model import text
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.figures import Figures
+from lfd_desktop.model.guarantees import SQUARED_ERROR, Guarantee, Guarantees, guarantees_of
+from lfd_desktop.model.pins import LETTERS
+from lfd_desktop.model.report import further_figures
+from lfd_desktop.model.update import update_of
+from lfd_desktop.ui import theme
+from lfd_desktop.ui.actions import Actions
+from lfd_desktop.ui.page import RIGHT_WIDTH
+from lfd_desktop.ui.player import Player
+from lfd_desktop.ui.widgets.cards import Column, button, row
+from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Text, Tile
+from lfd_desktop.ui.widgets.marks import Bars, Mark, Rule
+from lfd_desktop.ui.widgets.plot import Plot
+from lfd_desktop.ui.workbench.pinned import PinnedRuns
+from lfd_desktop.ui.workbench.weights_table import WeightsTable
+
+_FORMULAS = {
+    "hoeffding": r"\epsilon = \sqrt{\ln(2/\delta) \,/\, 2K}",
+    "vc": r"\epsilon = \sqrt{\frac{8}{N} \ln \frac{4 m_{\mathcal{H}}(2N)}{\delta}}",
+    "exact": r"\mathbb{P}[\text{each binomial tail}] = \delta/2",
+    "union": r"\epsilon = \sqrt{\ln(2M/\delta) \,/\, 2K}",
+    "test": r"\epsilon = \sqrt{\ln(2/\delta) \,/\, 2K}",
+    "fixed": r"\epsilon = \sqrt{\ln(2/\delta) \,/\, 2N}",
+}
+_SHAPES = {"nothing": "empty", "lines": "a pair of lines", "ellipse": "an ellipse"}
+_UPDATE_ROWS = 6
+
+
+class _Bound(QWidget):
+    """One bound: its name and value, its formula, and whether it holds here."""
+
+    def __init__(self, key: str) -> None:
+        super().__init__()
+        self.setObjectName(f"bound_{key}")
+        self.value, self.sentence = Text(wrap=False), Text("", "muted", "small")
+        stack = QVBoxLayout(self)
+        stack.setContentsMargins(0, 0, 0, 0)
+        stack.setSpacing(0)
+        formula = Formula(_FORMULAS[key], 1.05)
+        formula.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        for widget in (self.value, formula) if key in ("exact", "fixed") else (row(self.value, formula),):
+            stack.addWidget(widget)
+        self.value.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        stack.addWidget(self.sentence)
+
+    def say(self, bound: Guarantee, with_chance: bool) -> None:
+        self.value.say(f"**{bound.title} {bound.value}**")
+        self.sentence.say(f"{bound.sentence} {bound.chance}" if with_chance else bound.sentence)
+
+
+class _Intervals(Plot):
+    def __init__(self) -> None:
+        super().__init__("Where the true error can be")
+        self.setObjectName("intervals")
+
+    def restyle(self) -> None:
+        super().restyle()
+        self.setFixedHeight(theme.px(84))
+
+    def show_bounds(self, bounds: Guarantees, e_out: float | None, models: int) -> None:
+        rows = [(bounds.hoeffding, "e_val"), (bounds.exact, "e_val"), (bounds.vc, "vc")]
+        if models > 1:
+            rows.insert(2, (bounds.union, "e_val"))
+        marks: list[Mark] = [
+            Bars(*bound.interval, -i - 0.3, -i + 0.3, role=role if bound.useful else "line")
+            for i, (bound, role) in enumerate(rows)
+            if bound.interval
+        ]
+        self.set_ticks("left", [(-i, bound.title) for i, (bound, _) in enumerate(rows)])
+        self.set_range((-0.01, 1.02), (0.4 - len(rows), 0.6))
+        self.draw(*marks, *([] if e_out is None else [Rule(e_out, role="e_out", width=2.5)]))
+
+
+class SidePanel(Column):
+    def __init__(self, player: Player, actions: Actions, pinned: PinnedRuns) -> None:
+        super().__init__(player.document, RIGHT_WIDTH)
+        self._player, self._pinned = player, pinned
+        self._shown: tuple[Experiment | None, Figures | None] = None, None
+        self.errors = self.card("ERRORS")
+        self._tiles = {name: Tile(f"E_{name[2:]}", name) for name in ("e_in", "e_val", "e_test", "e_out")}
+        self._tiles["e_in"].remark.setObjectName("e_in_count")
+        for name, tile in self._tiles.items():
+            tile.value.setObjectName(name)
+        self.errors.add(row(*self._tiles.values(), even=True))
+        self._further = self.errors.add(Text("", "muted", "small"))
+        self._further.setObjectName("further")
+        self._build_compare(actions)
+        self._build_bounds()
+        self._build_weights()
+        pinned.changed.connect(self._show_pins)
+
+    def _build_compare(self, actions: Actions) -> None:
+        card = self.card("COMPARE", lambda e: e.pins)
+        self._pins = card.add(NumberGrid())
+        card.setting("view.per_example", title="Plot curves per example seen")
+        card.add(button("Unpin all", actions["unpin"].trigger), key="view.per_example")
+
+    def _build_bounds(self) -> None:
+        self.card("BOUNDS", lambda e: e.data.real).sentence(lambda _: SQUARED_ERROR)
+        self.bounds = card = self.card("WHERE CAN E_out BE?", lambda e: not e.data.real)
+        self._intervals = card.add(_Intervals())
+        self._bounds = {key: _Bound(key) for key in _FORMULAS}
+        card.add(self._bounds["hoeffding"])
+        card.add(self._bounds["vc"])
+        self._more = card.fold("More bounds; δ, ε and M")
+        for path in ("delta", "epsilon", "models", "growth"):
+            self._more.setting(f"bounds.{path}")
+        for key in ("exact", "union", "test", "fixed"):
+            self._more.add(
+                self._bounds[key], (lambda e: e.data.test and e.data.points.held.any()) if key == "test" else None
+            )
+        self._more.toggled.connect(self._show_again)
+
+    def _build_weights(self) -> None:
+        self._update = self.card("THE UPDATE", folded=False)
+        self._rule, self._said = self._update.add(Formula()), self._update.add(Text("", "muted", "small"))
+        self._said.setObjectName("update")
+        self._said.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._numbers = self._update.add(NumberGrid())
+        self._weights = self.card("WEIGHTS", folded=True)
+        self._shape = self._weights.add(Text("", "muted", "small"))
+        self._table = self._weights.add(WeightsTable(self._player))
+        for card in (self._update, self._weights):
+            card.toggled.connect(self._show_again)
+        self.restyle()
+
+    def restyle(self) -> None:
+        super().restyle()
+        self._said.setFixedHeight(theme.px(31))
+
+    def follow(self) -> None:
+        experiment, figures = self.document.experiment, self._player.figures
+        if experiment is self._shown[0] and figures is self._shown[1]:
+            return
+        if experiment is not self._shown[0]:
+            self.refresh(experiment)
+            self.bounds.heading.say(f"WHERE CAN E_out BE?  {text.percent(1 - experiment.bounds.delta)} SURE")
+            self._tiles["e_test"].setVisible(bool(experiment.data.test))
+            self._tiles["e_out"].setVisible(experiment.data.known or not experiment.data.test)
+        self._shown = experiment, figures
+        for card in (self.bounds, self._update, self._weights):
+            card.setEnabled(figures is not None)
+        if figures is None:
+            for tile in self._tiles.values():
+                tile.say("…")
+            self._further.say("Working…")
+            return
+        self._show_errors(figures, experiment.view.target)
+        self._show_pins()
+        if bounds := guarantees_of(figures, experiment.bounds):
+            self._intervals.show_bounds(
+                bounds, figures.e_out if experiment.view.target else None, experiment.bounds.models
+            )
+            for key, widget in self._bounds.items():
+                if not widget.isHidden() and (bound := getattr(bounds, key)):
+                    widget.say(bound, with_chance=self._more.unfolded)
+        if self._update.unfolded:
+            self._show_update(figures)
+        if self._weights.unfolded:
+            self._show_weights(figures)
+
+    def _show_again(self) -> None:
+        self._shown = None, None
+        self.follow()
+
+    def _show_errors(self, figures: Figures, revealed: bool) -> None:
+        for name, measure in (("e_in", figures.e_in), ("e_val", figures.e_val), ("e_test", figures.e_test)):
+            self._tiles[name].say(
+                text.error(measure.value), measure.count if measure.n or name == "e_in" else "none held"
+            )
+        if figures.run.target is None:
+            self._tiles["e_out"].say(text.NONE, "f unknown")
+        else:
+            self._tiles["e_out"].say(
+                *((text.error(figures.e_out), "f is known") if revealed else ("?", "T reveals it"))
+            )
+        rows = [f"{name} **{text.error(value)}** ({remark})" for name, value, remark in further_figures(figures)]
+        self._further.say("\n".join(rows[bool(figures.e_test.n) :]))
+
+    def _show_pins(self) -> None:
+        experiment, now = self.document.experiment, self._player.figures
+        if experiment.pins and now:
+            runs = [(LETTERS[i], f"series{i}", figures) for i, _, figures in self._pinned.ready()] + [
+                ("Now", "ink", now)
+            ]
+            rows = [
+                (
+                    name,
+                    f"{f.t:,}",
+                    *map(
+                        text.error, (f.e_in.value, f.e_val.value, f.e_out if experiment.view.target else None, f.loss)
+                    ),
+                )
+                for name, _, f in runs
+            ]
+            self._pins.set([("", "step", "E_in", "E_val", "E_out", "loss"), *rows], [role for _, role, _ in runs])
+
+    def _show_update(self, figures: Figures) -> None:
+        update, names = update_of(figures.run, figures.t), figures.run.features.names
+        self._rule.set(update.latex)
+        self._said.say(update.sentence)
+        rows = [
+            (text.feature(name)[:18], *(text.number(column[j], 5) for column in update.columns.values()))
+            for j, name in enumerate(names[:_UPDATE_ROWS])
+        ]
+        if len(names) > _UPDATE_ROWS:
+            rows.append(("…", *[""] * len(update.columns)))
+        self._numbers.set([("", *update.columns), *rows] if update.columns else [])
+
+    def _show_weights(self, figures: Figures) -> None:
+        features, said = figures.run.features, "Type over a weight to set it by hand."
+        data = figures.run.setup.data
+        if isinstance(features, Polynomial) and features.order == 2 == data.inputs and not data.real:
+            shape = conic(features, figures.g)
+            said = f"The boundary is **{_SHAPES.get(shape, f'a {shape}')}**. {said}"
+        self._shape.say(said)
+        self._table.show_weights(features.names, figures.g)

@@ -1,0 +1,133 @@
+"""The loss over two weights, with the learner's path, the optimum and the constraint."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lfd_desktop.core.arrays import Floats
+from lfd_desktop.core.surface import slice_of_error
+from lfd_desktop.model import gestures, text
+from lfd_desktop.model.figures import Figures
+from lfd_desktop.model.run import Run
+from lfd_desktop.ui.jobs import Job
+from lfd_desktop.ui.player import Player
+from lfd_desktop.ui.widgets.cards import row
+from lfd_desktop.ui.widgets.marks import Arrow, Curve, Dots, Mark, Shade
+from lfd_desktop.ui.widgets.markup import Verbatim
+from lfd_desktop.ui.widgets.plot import Plot
+from lfd_desktop.ui.widgets.xspace import contour
+from lfd_desktop.ui.workbench.beside import PlotBeside, chosen_pair
+from lfd_desktop.ui.workbench.selection import Selection
+
+_PATH_STEPS = 600
+
+
+class WeightSpace(PlotBeside):
+    def __init__(self, player: Player, selection: Selection) -> None:
+        super().__init__(player, selection, Plot("Weight space"))
+        plot = self.plot
+        self._surface, self._fixed, self._now = plot.layer(cached=True), plot.layer(cached=True), plot.layer()
+        self._job, self._marks = Job(self), list[Mark]()
+        self._through: Floats | None = None
+        self._path = np.empty((0, 2))
+        self._drag: object = None
+        self._drawing = False
+        plot.navigable = True
+        plot.set_square(True)
+        plot.pressed.connect(self._start_at)
+        plot.released.connect(lambda: setattr(self, "_drag", None))
+        plot.reframed.connect(lambda: self._drawing or self.refresh())
+        self._job.finished.connect(lambda: self._surface.draw(*self._marks))
+        self.stack.insertWidget(0, row(*self.choose_features(lambda j, name: f"w{text.low(j)} of {name}"), even=True))
+
+    def draw(self, figures: Figures) -> None:
+        run, plot, pair = figures.run, self.plot, list(chosen_pair(self.document.experiment))
+        through = self.player.optimum if run.rule.has_loss else run.g(run.last) if run.finished else None
+        if figures.d_vc < 2 or through is None:
+            self._job.cancel()
+            for layer in (self._surface, self._fixed, self._now):
+                layer.draw()
+            plot.is_new("surface")
+            self.caption.say("Weight space needs at least two weights." if figures.d_vc < 2 else "Finding the optimum…")
+            return
+        self._through = through
+        if plot.is_new("run", run, pair):
+            self._frame_run(run, pair, through)
+        if plot.is_new("surface", run, pair, plot.frame):
+            self._fixed.draw(*self._landmarks(run, pair, through))
+            self._marks = []
+            self._job.start(self._contours(run, pair, through, self._marks), now=0.006)
+            if plot.exporting:
+                self._job.finish()
+            self._surface.draw(*self._marks)
+        steps = np.unique(np.linspace(0, figures.t, min(figures.t + 1, _PATH_STEPS)).astype(int))
+        if plot.is_new("path", run, pair):
+            self._path = np.array([run.w(t)[pair] for t in range(run.last + 1)])
+        now = self.player.drawn(figures.t)[0][pair]
+        path = np.vstack([self._path[steps[:-1]], now])
+        marks: list[Mark] = [Curve(path[:, 0], path[:, 1], 1.6, role="minus", label="path")]
+        if len(path) <= 60:
+            marks.append(Dots(path[:, 0], path[:, 1], 5, role="minus"))
+        self._now.draw(*marks, Dots(now[0], now[1], 12, role="picked"))
+        self.caption.say(_caption(run, figures.d_vc))
+
+    def _frame_run(self, run: Run, pair: list[int], through: Floats) -> None:
+        """Fit the view to new axes, or when the optimum has left it; never otherwise."""
+        plot, frame, data = self.plot, self.plot.frame, run.setup.data
+        x, y = through[pair]
+        inside = frame.left < x < frame.right and frame.bottom < y < frame.top
+        loss = run.rule.has_loss and run.setup.learner.loss
+        if plot.is_new("axes", run.features, pair, loss, data.task, data.target, data.source) or not inside:
+            spots = np.array([through[pair], run.w(0)[pair], np.zeros(2)])
+            middle, reach = (spots.max(axis=0) + spots.min(axis=0)) / 2, 1.1 * np.ptp(spots, axis=0).max() or 1
+            self._drawing = True
+            plot.set_titles(*(Verbatim(f"w{text.low(j)}") for j in pair))
+            plot.set_range((middle[0] - reach, middle[0] + reach), (middle[1] - reach, middle[1] + reach))
+            self._drawing = False
+
+    def _landmarks(self, run: Run, pair: list[int], through: Floats) -> list[Mark]:
+        objective, frame, spot = run.recipe.objective, self.plot.frame, through[pair]
+        marks: list[Mark] = []
+        if run.rule.has_loss and objective.lam:
+            across, up = np.linspace(frame.left, frame.right, 201), np.linspace(frame.bottom, frame.top, 201)
+            size, counts = np.abs if objective.l1 else np.square, objective.lambdas(len(through))[pair] > 0
+            ball = contour(across, up, counts[0] * size(across) + counts[1] * size(up)[:, None], counts @ size(spot))
+            marks.append(Curve(*ball, role="vc", label="‖w‖₁ = C" if objective.l1 else "‖w‖² = C"))
+            downhill = -objective._replace(lam=0).gradient(run.train, through[None])[0, pair]
+            if length := np.hypot(*downhill):
+                tip = spot + downhill / length * (frame.right - frame.left) / 6
+                marks.append(Arrow(tuple(spot), tuple(tip), "−∇E_in", role="loss"))
+            marks.append(Arrow((0, 0), tuple(spot), role="vc"))
+        name = "g" if not run.rule.has_loss else "w_reg" if objective.lam else "optimum"
+        return [*marks, Dots(spot[0], spot[1], 13, "diamond", role="e_out", label=name)]
+
+    def _contours(self, run: Run, pair: list[int], through: Floats, marks: list[Mark]) -> Iterator[None]:
+        frame, objective = self.plot.frame, run.recipe.objective
+        across, up = np.linspace(frame.left, frame.right, 97), np.linspace(frame.bottom, frame.top, 97)
+        values = yield from slice_of_error(
+            run.train, objective.loss if run.rule.has_loss else None, through, pair, across, up
+        )
+        low, rise = values.min(), np.ptp(values) or 1
+        levels = (255 * (1 - np.sqrt((values - low) / rise))).astype(np.uint8)
+        marks.append(Shade(levels, frame[:4], ("paper", "loss"), alpha=0.3))
+        if run.rule.has_loss:
+            lines = [contour(across, up, values, low + rise * (k / 9) ** 2.5) for k in range(1, 9)]
+            marks += [Curve(*line, 1, role="ghost") for line in lines]
+            if objective.lam:
+                touching = float(objective.mean_loss(run.train, through[None])[0])
+                marks.append(Curve(*contour(across, up, values, touching), role="loss"))
+
+    def _start_at(self, x: float, y: float) -> None:
+        through = self._through
+        if through is not None and len(through) == len(self.player.run.features.names) > 1:
+            w, self._drag = through.copy(), self._drag or object()
+            w[list(chosen_pair(self.document.experiment))] = x, y
+            self.document.edit(lambda experiment: gestures.start_from(experiment, w), self._drag)
+
+
+def _caption(run: Run, weights: int) -> str:
+    said = "Contours of the loss." if run.rule.has_loss else "Darker is fewer mistakes."
+    if weights > 2:
+        point = "the final g" if not run.rule.has_loss else "w_reg" if run.recipe.objective.lam else "the optimum"
+        said += f" A slice through {point}, which fixes the other {text.count(weights - 2, 'weight')}."
+    return f"{said} Click to start there."
