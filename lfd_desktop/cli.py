@@ -77,7 +77,7 @@ def _options(setting: Setting) -> dict[str, Any]:
 
 
 def _request(arguments: argparse.Namespace) -> Request:
-    given = {
+    given: dict[str, Any] = {
         path: value if value is True else setting.read(value)
         for path, setting in _FLAGS.items()
         if (value := getattr(arguments, path)) is not None

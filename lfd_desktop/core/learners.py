@@ -126,7 +126,7 @@ def safe_rate(sample: Sample, recipe: Recipe) -> Floats:
 def _at_minimum(runs: Runs, w: Floats, gradient: Floats) -> Mask:
     if runs.recipe.objective.l1:  # the loss still pulls on a weight at 0, but no harder than the penalty holds it
         gradient = (w - runs.recipe.objective.shrink(w - runs.eta * gradient, runs.eta, runs.sample.n)) / runs.eta
-    vanished = (np.abs(gradient) <= runs.flat).all(axis=-1)
+    vanished = np.asarray((np.abs(gradient) <= runs.flat).all(axis=-1))
     return vanished & ~_no_minimum(runs, w) if vanished.any() else vanished
 
 
@@ -135,4 +135,4 @@ def _no_minimum(runs: Runs, w: Floats) -> Mask:
     objective = runs.recipe.objective
     if objective.loss is not LOGISTIC or objective.lam > 0:
         return np.zeros(len(w), dtype=bool)
-    return ~runs.sample.wrong(w).any(axis=-1)
+    return runs.sample.wrong(w).sum(axis=-1) == 0

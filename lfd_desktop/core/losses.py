@@ -15,7 +15,7 @@ def theta(s: Floats) -> Floats:
 
 
 def zero_one(s: Floats, y: Floats) -> Floats:
-    return 1.0 - (y * s > 0)
+    return (~(y * s > 0)).astype(float)
 
 
 def squared(s: Floats, y: Floats) -> Floats:

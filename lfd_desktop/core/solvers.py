@@ -12,7 +12,7 @@ ROUNDING = np.finfo(float).eps
 def triangle(z: Floats, y: Floats) -> tuple[Floats, Floats]:
     """R and Qᵀy of Z = QR: at most D rows that pose the same least-squares problem as all N."""
     columns = np.concatenate([z.swapaxes(-1, -2), y[..., None, :]], axis=-2)
-    r = np.linalg.qr(columns.swapaxes(-1, -2), mode="r")[..., : z.shape[-1], :]
+    r = np.asarray(np.linalg.qr(columns.swapaxes(-1, -2), mode="r"))[..., : z.shape[-1], :]
     return r[..., :-1], r[..., -1]
 
 

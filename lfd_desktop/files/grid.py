@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,7 +61,7 @@ def grid_of_text(content: str) -> Grid:
     try:
         separator = _separator(kept[:HEAD])
         cells, widths, starts = _split_all(kept, separator)
-        comment = next(_split([above.lstrip(" \t#%/")], separator), [])
+        comment: list[str] = next(_split([above.lstrip(" \t#%/")], separator), [])
     except csv.Error:
         raise Refusal("A quotation mark is never closed, or a cell is far too long.") from None
     return Grid(_padded(cells, widths), widths, np.add(numbers, 1)[starts], SEPARATORS[separator], comment)
@@ -83,7 +83,7 @@ def _check_width(columns: int) -> None:
         limits.within(columns - 1, limits.INPUTS, "inputs")
 
 
-def _split(lines: Iterable[str], separator: str) -> "csv.Reader":
+def _split(lines: Iterable[str], separator: str) -> Any:  # csv does not name its reader's type
     if separator == " ":
         lines = (" ".join(line.split()) for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)

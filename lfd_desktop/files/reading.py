@@ -182,7 +182,7 @@ def _keys(listing: str) -> list[str]:
 
 def _is_free_text(column: Column, rows: int) -> bool:
     """Names, dates and remarks: nearly all different, or mostly empty."""
-    return column.distinct > max(2, rows / 2) or np.count_nonzero(column.classes[1] >= 0) < rows / 2
+    return column.distinct > max(2, rows / 2) or int(np.count_nonzero(column.classes[1] >= 0)) < rows / 2
 
 
 def _is_bookkeeping(column: Column, table: Table) -> bool:

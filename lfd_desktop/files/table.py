@@ -36,7 +36,7 @@ class Column:
     def numeric(self) -> bool:
         """Mostly numbers. A stray word in it is a mistake to point out, not a reason to drop the column."""
         with_units = len(self.words) and all(_WITH_UNIT.fullmatch(cell.strip()) for cell in self.cells[self.words[:9]])
-        return bool(with_units) or len(self.words) <= np.count_nonzero(~np.isnan(self.values))
+        return bool(with_units or len(self.words) <= np.count_nonzero(~np.isnan(self.values)))
 
     @cached_property
     def classes(self) -> tuple[list[str], Ints]:
@@ -80,7 +80,8 @@ def table_of(grid: Grid, decimal: str = "") -> Table:
     if start and any(names):  # files that were joined end to end repeat their header
         again = np.flatnonzero(cells[:, width - 1] == grid.cells[start - 1, width - 1])
         again = again[(cells[again] == grid.cells[start - 1]).all(axis=1)]
-        cells, widths, lines = (np.delete(a, again, axis=0) if len(again) else a for a in (cells, widths, lines))
+        if len(again):
+            cells, widths, lines = np.delete(cells, again, axis=0), np.delete(widths, again), np.delete(lines, again)
     limits.within(len(lines), limits.ROWS, "rows")
     widest = max(width, len(names))
     beyond = np.vectorize(str.strip, otypes=[object])(cells[:, widest:]) != ""

@@ -3,10 +3,24 @@
 from typing import Annotated
 
 from lfd_desktop.model import limits
+from lfd_desktop.model.labs.bagging.settings import BaggingSettings
+from lfd_desktop.model.labs.growth.settings import GrowthSettings
+from lfd_desktop.model.labs.hoeffding.settings import HoeffdingSettings
+from lfd_desktop.model.labs.overfitting.settings import OverfittingSettings
+from lfd_desktop.model.labs.repeat.settings import RepeatSettings
+from lfd_desktop.model.labs.validation.settings import ValidationSettings
 from lfd_desktop.model.schema import Group, Setting
 from lfd_desktop.model.setup import Data, Learner, Model, Setup
 
-PAGES = {"workbench": "Workbench"}
+PAGES = {
+    "workbench": "Workbench",
+    "hoeffding": "Hoeffding",
+    "repeat": "Repeat",
+    "growth": "Growth",
+    "overfitting": "Overfitting",
+    "validation": "Validation",
+    "bagging": "Bagging",
+}
 
 
 class Bounds(Group, frozen=True):
@@ -82,6 +96,12 @@ class Experiment(Group, frozen=True):
     bounds: Bounds = Bounds()
     view: View = View()
     pins: tuple[Pin, ...] = ()
+    hoeffding: HoeffdingSettings = HoeffdingSettings()
+    repeat: RepeatSettings = RepeatSettings()
+    growth: GrowthSettings = GrowthSettings()
+    overfitting: OverfittingSettings = OverfittingSettings()
+    validation: ValidationSettings = ValidationSettings()
+    bagging: BaggingSettings = BaggingSettings()
 
     @property
     def setup(self) -> Setup:

@@ -19,7 +19,7 @@ class Measure(NamedTuple):
     errors: Floats = np.empty(0)  # of each point
 
     @property
-    def count(self) -> str:
+    def tally(self) -> str:
         if self.mistakes is None and self.n:
             return f"{self.n:,} point{'s' * (self.n != 1)}"
         return f"{self.mistakes or 0} of {self.n}"

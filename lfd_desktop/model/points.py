@@ -1,5 +1,8 @@
 """The points on the canvas."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints, Mask
@@ -36,7 +39,8 @@ class Points:
         return Points(self.x[rows], self.y[rows], self.held[rows], self.origin[rows])
 
     def __add__(self, more: "Points") -> "Points":
-        return Points(*map(np.concatenate, zip(self._arrays, more._arrays, strict=True)))
+        pairs: Iterable[Any] = zip(self._arrays, more._arrays, strict=True)
+        return Points(*map(np.concatenate, pairs))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Points):

@@ -69,7 +69,7 @@ def further_figures(figures: Figures) -> list[tuple[str, float | None, str]]:
     run = figures.run
     rows = []
     if figures.e_test.n:
-        rows.append(("E_test", figures.e_test.value, figures.e_test.count))
+        rows.append(("E_test", figures.e_test.value, figures.e_test.tally))
     if run.rule.has_loss:
         name = "Cross-entropy" if run.setup.learner.loss == "logistic" else "Squared loss"
         if not run.setup.data.real:
@@ -86,10 +86,10 @@ def _lines(figures: Figures, experiment: Experiment) -> list[str]:
         *notes.oddities(run),
         "",
     ]
-    rows = [("E_in", figures.e_in.value, figures.e_in.count)]
+    rows = [("E_in", figures.e_in.value, figures.e_in.tally)]
     if figures.e_val.n:
         rows.append(
-            ("E_val", figures.e_val.value, f"{figures.e_val.count}; all figures are of g⁻, trained without them")
+            ("E_val", figures.e_val.value, f"{figures.e_val.tally}; all figures are of g⁻, trained without them")
         )
     if run.target is not None:
         rows.append(("E_out", figures.e_out, "f is known"))

@@ -7,10 +7,11 @@ import signal
 import sys
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lfd_desktop.files import opening
 from lfd_desktop.files.opening import Request
+from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.limits import Refusal
 
 if TYPE_CHECKING:
@@ -54,15 +55,21 @@ def run(request: Request) -> int:
         window.files.preview(request)
     elif request.path:
         window.files.take(request, opened)
-    if opened and (request.is_table or "data.target" in request.changes) and opened.experiment.step is None:
-        if opened.experiment.learner.name != "solve":
-            window.player.toggle()
+    if opened and _plays_at_once(request, opened.experiment):
+        window.player.toggle()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, lambda: (window.close(), app.exit())))
     wake = QTimer(app, interval=250)  # Python sees a signal only while Python code runs
     wake.timeout.connect(lambda: None)
     wake.start()
     return app.exec()
+
+
+def _plays_at_once(request: Request, experiment: Experiment) -> bool:
+    """A command line that gives data and a learner asks to see it learn."""
+    new_data = request.is_table or "data.target" in request.changes
+    watchable = experiment.learner.name != "solve" and experiment.page == "workbench"
+    return new_data and watchable and experiment.step is None
 
 
 def export(request: Request, out: Path, size: str) -> int:
@@ -83,7 +90,7 @@ def export(request: Request, out: Path, size: str) -> int:
         canvas.player.finish()
         canvas.refresh()
         if out.suffix.lower() == ".gif":
-            frames: list[list[export.Image]] = []
+            frames: list[Any] = []
             list(keeping(export.gif_frames(canvas, pixels), frames))
             list(export.write_gif(frames[0], out))
         else:

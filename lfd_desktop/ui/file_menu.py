@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -147,13 +148,13 @@ class FileMenu(QObject):
     def fill_recent(self, menu: QMenu) -> None:
         menu.clear()
         for name in preferences.words("recent"):
-            menu.addAction(name.replace("&", "&&"), lambda name=name: self.ask_and_open(Request(Path(name))))
+            menu.addAction(name.replace("&", "&&"), partial(self.ask_and_open, Request(Path(name))))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
     def fill_samples(self, menu: QMenu) -> None:
         for title, request in SAMPLES.items():
-            menu.addAction(title, lambda request=request: self.ask_and_open(request))
+            menu.addAction(title, partial(self.ask_and_open, request))
 
     def ask_where(self, title: str, kinds: Mapping[str, str]) -> Path | None:
         stem = (self.document.path or Path(self.document.experiment.data.source or "experiment")).stem

@@ -110,7 +110,4 @@ def keeping(work: Generator[object, None, T], answers: list[T]) -> Iterator[obje
 def _pull(work: Iterator[object], seconds: float, until: Callable[[], bool]) -> bool:
     """Whether the work came to its end."""
     deadline = time.perf_counter() + seconds
-    for _ in work:
-        if time.perf_counter() > deadline or until():
-            return False
-    return True
+    return not any(time.perf_counter() > deadline or until() for _ in work)

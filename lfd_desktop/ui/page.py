@@ -1,15 +1,20 @@
 """What every page of the window has."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
+from lfd_desktop.model.labs.study import Named
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.widgets.cards import Column
 from lfd_desktop.ui.widgets.plot import Plot
 
 LEFT_WIDTH, RIGHT_WIDTH = 256, 318
 
 
 class Page(QWidget):
+    drawn = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
@@ -18,6 +23,15 @@ class Page(QWidget):
         """Those on screen, the main one first."""
         shown = [plot for plot in self.findChildren(Plot) if plot.isVisibleTo(self)]
         return sorted(shown, key=lambda plot: -plot.width() * plot.height())
+
+    @property
+    def left(self) -> Column:
+        """The column of controls."""
+        raise NotImplementedError
+
+    def figures(self) -> Named | None:
+        """The numbers on screen by name, for lessons; None while they are being made."""
+        raise NotImplementedError
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -32,12 +46,12 @@ class Page(QWidget):
 
 
 def panel(*widgets: QWidget) -> QFrame:
-    """A plain card around these, with any spare height going to the plots."""
+    """A plain card around these, with any spare height going to the last."""
     frame = QFrame()
     frame.setProperty("kind", "card")
     stack = QVBoxLayout(frame)
     stack.setContentsMargins(7, 6, 7, 5)
     stack.setSpacing(3)
     for widget in widgets:
-        stack.addWidget(widget, int(isinstance(widget, Plot) or widget.findChild(Plot) is not None))
+        stack.addWidget(widget, int(widget is widgets[-1]))
     return frame

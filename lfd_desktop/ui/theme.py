@@ -130,6 +130,9 @@ def _style_sheet() -> str:
     QToolButton[kind="heading"] {{ border-color: transparent; padding: 0; }}
     QPushButton:hover, QToolButton:hover, QComboBox:hover {{ background: {c["faint"]}; }}
     QPushButton:checked, QPushButton[kind="main"] {{ background: {c["accent"]}; color: {c["paper"]}; border-color: {c["accent"]}; }}
+    QPushButton[kind="tab"] {{ border: none; border-bottom: 2px solid transparent; border-radius: 0; padding: 4px 7px; color: {c["muted"]}; }}
+    QPushButton[kind="tab"]:checked {{ background: none; color: {c["accent"]}; border-color: {c["accent"]}; }}
+    QPushButton[kind="tab"]:focus {{ background: {c["faint"]}; }}
     QToolButton[kind="tool"]:checked {{ background: {c["faint"]}; border: 2px solid {c["accent"]}; padding: 2px; }}
     QPushButton:disabled, QToolButton:disabled, QComboBox:disabled, QLineEdit:disabled {{ color: {c["ghost"]}; }}
     QPushButton[kind="main"]:disabled {{ background: {c["faint"]}; border-color: {c["line"]}; }}

@@ -1,7 +1,6 @@
 """The main window: it owns the document and the player, and connects commands to them."""
 
 from collections.abc import Callable
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.export_menu import ExportMenu
 from lfd_desktop.ui.file_menu import FileMenu
 from lfd_desktop.ui.jobs import Job
+from lfd_desktop.ui.labs.lab import Lab
 from lfd_desktop.ui.page import Page
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.recovery import Recovery
@@ -65,10 +65,10 @@ class MainWindow(QMainWindow):
 
     @property
     def page(self) -> Page:
-        """The page on top. Labs are built on first use: `ui/labs/NAME.py` holds the page as `LAB`."""
+        """The page on top. Labs are built on first use."""
         name = self.document.experiment.page
         if name not in self._pages:
-            self._pages[name] = import_module(f"lfd_desktop.ui.labs.{name}").LAB(self.document)
+            self._pages[name] = Lab(self.document)
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
 
@@ -130,8 +130,8 @@ class MainWindow(QMainWindow):
             self._tabs[name].setToolTip(action.toolTip())
         present = button("Present", self.commands["present"].trigger)
         self.commands["present"].toggled.connect(lambda on: present.setText("Leave" if on else "Present"))
-        self.setCentralWidget(QWidget())
-        stack = QVBoxLayout(self.centralWidget())
+        self.setCentralWidget(centre := QWidget())
+        stack = QVBoxLayout(centre)
         stack.setContentsMargins(6, 4, 6, 0)
         stack.setSpacing(4)
         stack.addWidget(row(*self._tabs.values(), None, present))

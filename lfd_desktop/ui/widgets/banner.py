@@ -11,8 +11,9 @@ from lfd_desktop.ui.widgets.labels import Text
 
 
 class Banner(QWidget):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, bar: int = 160) -> None:
         super().__init__()
+        self._bar_width = bar
         self.setObjectName(name)
         self.text, self.bar = Text("", "muted", "small"), QProgressBar(textVisible=False, maximum=1000)
         self.buttons: list[QPushButton] = []
@@ -26,7 +27,7 @@ class Banner(QWidget):
 
     def restyle(self) -> None:
         self.setFixedHeight(theme.px(30))  # two lines; it never grows, so a message never moves the canvas
-        self.bar.setFixedWidth(theme.px(160))
+        self.bar.setFixedWidth(theme.px(self._bar_width))
 
     def say(
         self, sentence: str, tone: str = "muted", choices: Mapping[str, Callable[[], object]] | None = None

@@ -74,7 +74,10 @@ class Card(QFrame):
         self.body.setContentsMargins(*((0, 0, 0, 0) if flat else (9, 7, 9, 8)))
         self.body.setSpacing(5)
         if folded is not None:
-            self._fold = QToolButton(checkable=True, checked=not folded, focusPolicy=Qt.FocusPolicy.TabFocus)
+            self._fold = QToolButton()
+            self._fold.setCheckable(True)
+            self._fold.setChecked(not folded)
+            self._fold.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             self._fold.setProperty("kind", "heading")
             self._fold.setAccessibleName(title)
             self._fold.toggled.connect(lambda: self.refresh(document.experiment))
@@ -154,6 +157,10 @@ class Column(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._fit_width()
+
+    @property
+    def empty(self) -> bool:
+        return all(card.isHidden() for card, _ in self._cards)
 
     def card(self, title: str = "", when: When | None = None, folded: bool | None = None) -> Card:
         return self.add(Card(self.document, title, folded), when)

@@ -2,11 +2,22 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QSizePolicy, QSlider, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
 
 from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
@@ -55,6 +66,7 @@ class Track(QSlider):
     def put(self, position: int, last: int) -> None:
         with QSignalBlocker(self):
             self.setRange(0, last)
+            self.setPageStep(max(1, last // 10))
             if not self.isSliderDown():
                 self.setValue(position)
 
@@ -153,6 +165,27 @@ class Choice(Control):
         self.combo.offer(self._options(experiment) if self._options else self.setting.choices, value)
 
 
+class Tabs(Control):
+    """A choice as a row of buttons. A lesson step that does not use it hides it, as it does the rows of a card."""
+
+    def __init__(self, document: Document, path: str) -> None:
+        super().__init__(document, path)
+        self.buttons = {value: QPushButton(title) for value, title in self.setting.choices.items()}
+        self.row.setSpacing(3)
+        for value, each in self.buttons.items():
+            each.setCheckable(True)
+            each.setProperty("kind", "tab")
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            each.clicked.connect(lambda _, value=value: self.commit(value))
+            self.row.addWidget(each)
+
+    def display(self, experiment: Experiment, value: Any) -> None:
+        offered = self.document.only is None or self.path in self.document.only
+        for name, each in self.buttons.items():
+            each.setChecked(name == value)
+            each.setVisible(offered or name == value)
+
+
 class Toggle(Control):
     def __init__(self, document: Document, path: str, title: str | None = None) -> None:
         super().__init__(document, path, title)
@@ -197,10 +230,8 @@ class Slider(Entry):
 
     def __init__(self, document: Document, path: str, title: str | None = None) -> None:
         super().__init__(document, path, title)
-        self._stops = stops_of(self.setting)
         self._drag: object = None
         self.track = Track(self.title)
-        self.track.setPageStep(max(1, len(self._stops) // 10))
         self.track.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.track.valueChanged.connect(self._moved)
         self.track.sliderPressed.connect(self._grabbed)
@@ -216,6 +247,10 @@ class Slider(Entry):
 
     def stops(self, experiment: Experiment) -> Sequence[Any]:
         return self._stops
+
+    @cached_property
+    def _stops(self) -> list[Any]:
+        return stops_of(self.setting)
 
     def level(self, experiment: Experiment, value: Any) -> float:
         """A number that orders values as the slider does."""

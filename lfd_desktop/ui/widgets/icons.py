@@ -33,7 +33,8 @@ def icon(name: str) -> QIcon:
     colour = theme.colour(role).name()
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="{filled or "M0 0"}" fill="{colour}"/>'
-        f'<path d="{stroked or "M0 0"}" fill="none" stroke="{colour}" stroke-width="1.5" stroke-linejoin="round"/></svg>'
+        f'<path d="{stroked or "M0 0"}" fill="none" stroke="{colour}" stroke-width="1.5" stroke-linejoin="round"/>'
+        "</svg>"
     )
     pixmap = QPixmap(64, 64)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -13,7 +13,7 @@ from lfd_desktop.ui.widgets import markup
 
 
 class Text(QLabel):
-    """A sentence in the app's markup, or `Verbatim`. `tone` is a colour role; `kind` is small, big, title or heading."""
+    """A sentence in the app's markup, or `Verbatim`. `tone` is a colour role; `kind`: small, big, title, heading."""
 
     def __init__(self, text: str = "", tone: str = "", kind: str = "", wrap: bool = True) -> None:
         super().__init__()

@@ -132,7 +132,7 @@ class XSpace(Plot):
         if not len(across):
             across = up = np.array([-1.0, 1.0])
         alike = 0.5 * np.ptp(across) <= np.ptp(up) <= 2 * np.ptp(across)
-        self.set_square(self.kind == "plane" and alike)
+        self.set_square(self.kind == "plane" and bool(alike))
         self.set_range((across.min(), across.max()), (up.min(), up.max()), pad=0.05)
 
     def places(self) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QStackedWidget, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout
 
 from lfd_desktop.model import gestures, notes
 from lfd_desktop.model.experiment import Experiment
@@ -57,7 +57,7 @@ class Workbench(Page):
         self.canvas = Canvas(player, self.selection)
         self.tools = Tools(self.canvas)
         self._beside_choice = Choice(document, "view.beside", "")
-        self._beside_choice.combo.setMinimumContentsLength(11)
+        self._beside_choice.combo.setMinimumContentsLength(9)
         self._views: dict[str, Beside] = {}
         self._beside = QStackedWidget()
         self._oddity = Text("", "warning", "small")
@@ -73,6 +73,10 @@ class Workbench(Page):
     @property
     def beside(self) -> Beside | None:
         return self._views.get(self.document.experiment.view.beside)
+
+    @property
+    def left(self) -> Column:
+        return self.choices
 
     def refresh(self) -> None:
         experiment, run = self.document.experiment, self.player.run
@@ -118,6 +122,7 @@ class Workbench(Page):
         others = [IconButton(actions[name]) for name in ("undo", "redo", "fit_view")]
         clear = button("Clear", actions["clear_points"].trigger)
         toolbar = row(*self._tool_buttons.values(), None, *others, clear, pin, self._beside_choice)
+        toolbar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._pair, middle = QSplitter(childrenCollapsible=False), QSplitter(Qt.Orientation.Vertical)
         self._pair.addWidget(self.canvas)
         self._pair.addWidget(self._beside)

@@ -124,4 +124,5 @@ def _remark(experiment: Experiment) -> str:
         return ""
     if learner.start == "ridge":
         return "λ shapes only the ridge solution that the run starts from."
-    return "Scaling w does not move a perceptron’s boundary. [Start from the ridge solution](set:learner.start=ridge) to use λ."
+    link = "[Start from the ridge solution](set:learner.start=ridge)"
+    return f"Scaling w does not move a perceptron’s boundary. {link} to use λ."

@@ -175,7 +175,7 @@ class SidePanel(Column):
     def _show_errors(self, figures: Figures, revealed: bool) -> None:
         for name, measure in (("e_in", figures.e_in), ("e_val", figures.e_val), ("e_test", figures.e_test)):
             self._tiles[name].say(
-                text.error(measure.value), measure.count if measure.n or name == "e_in" else "none held"
+                text.error(measure.value), measure.tally if measure.n or name == "e_in" else "none held"
             )
         if figures.run.target is None:
             self._tiles["e_out"].say(text.NONE, "f unknown")

@@ -36,7 +36,7 @@ class WeightSpace(PlotBeside):
         plot.set_square(True)
         plot.pressed.connect(self._start_at)
         plot.released.connect(lambda: setattr(self, "_drag", None))
-        plot.reframed.connect(lambda: self._drawing or self.refresh())
+        plot.reframed.connect(lambda: None if self._drawing else self.refresh())
         self._job.finished.connect(lambda: self._surface.draw(*self._marks))
         self.stack.insertWidget(0, row(*self.choose_features(lambda j, name: f"w{text.low(j)} of {name}"), even=True))
 
@@ -91,7 +91,9 @@ class WeightSpace(PlotBeside):
         if run.rule.has_loss and objective.lam:
             across, up = np.linspace(frame.left, frame.right, 201), np.linspace(frame.bottom, frame.top, 201)
             size, counts = np.abs if objective.l1 else np.square, objective.lambdas(len(through))[pair] > 0
-            ball = contour(across, up, counts[0] * size(across) + counts[1] * size(up)[:, None], counts @ size(spot))
+            ball = contour(
+                across, up, counts[0] * size(across) + counts[1] * size(up)[:, None], size(spot[counts]).sum()
+            )
             marks.append(Curve(*ball, role="vc", label="‖w‖₁ = C" if objective.l1 else "‖w‖² = C"))
             downhill = -objective._replace(lam=0).gradient(run.train, through[None])[0, pair]
             if length := np.hypot(*downhill):

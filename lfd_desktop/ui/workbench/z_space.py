@@ -50,9 +50,8 @@ class ZSpace(PlotBeside):
         self._boundary.draw(*(self._straight(run, pair, g) if part == 1 else self._bending(run, pair, g, part)) * exact)
         self._lit.draw(self.lit(*self._places))
         if not exact:
-            self.caption.say(
-                f"The score also uses {text.count(len(others), 'other feature')}, so no line here is exact. “Scores” always is."
-            )
+            more = text.count(len(others), "other feature")
+            self.caption.say(f"The score also uses {more}, so no line here is exact. “Scores” always is.")
         elif data.real:
             self.caption.say("A curve in X is a straight line in Z.")
         else:

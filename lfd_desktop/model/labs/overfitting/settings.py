@@ -1,0 +1,9 @@
+"""The Overfitting lab's settings."""
+
+from typing import Annotated
+
+from lfd_desktop.model.schema import Group, Setting
+
+
+class OverfittingSettings(Group, frozen=True):
+    view: Annotated[str, Setting("View", choices={"main": "Main"})] = "main"
