@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
+from lfd_desktop.core.e_out import NODES
 from lfd_desktop.model.run import Run
 
 _ENTRIES_AT_ONCE = 200_000
-_E_OUT_STEPS = 200
+_E_OUT_STEPS, _E_OUT_NODES = 200, 125  # enough to draw the curve to the pixel
 
 
 class Curves:
@@ -40,7 +41,7 @@ class Curves:
             stride = 1 if every_e_out else 1 + run.last // (_E_OUT_STEPS + 1)
             for t in (*range(0, run.last, stride), run.last):
                 if t not in self._e_out:
-                    self._e_out[t] = run.e_out(run.g(t))
+                    self._e_out[t] = run.e_out(run.g(t), NODES if every_e_out else _E_OUT_NODES)
                     yield
 
     def finish(self) -> Self:

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lfd_desktop.core import bounds
+from lfd_desktop.core.clopper_pearson import exact_interval
 from lfd_desktop.model import text
 from lfd_desktop.model.experiment import Bounds
 from lfd_desktop.model.figures import Figures, Measure
@@ -116,7 +117,7 @@ def _exact(held: Measure, settings: Bounds) -> Guarantee:
     sentence = "from the binomial itself (Clopper–Pearson). It holds when Hoeffding does, and is tighter."
     if settings.models > 1:
         sentence = f"does not hold for the best of {settings.models:,} models."
-    interval = bounds.exact_interval(held.mistakes, held.n, settings.delta)
+    interval = exact_interval(held.mistakes, held.n, settings.delta)
     return Guarantee("Exact", sentence, None, interval, useful=settings.models == 1)
 
 

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.e_out import e_out
+from lfd_desktop.core.e_out import NODES, e_out
 from lfd_desktop.core.learners import RULES
 from lfd_desktop.core.losses import squared, zero_one
 from lfd_desktop.core.sample import Sample
@@ -39,7 +39,7 @@ class Run:
         self._w: list[Floats] = []
         self._g: list[Floats] = []
         self._picked: list[int | None] = []
-        self._e_out: dict[bytes, float] = {}
+        self._e_out: dict[tuple[bytes, int], float] = {}
 
     @cached_property
     def train(self) -> Sample:
@@ -114,15 +114,15 @@ class Run:
     def scores(self, w: Floats) -> Floats:
         return self.by_row(lambda sample: sample.scores(w[None]))
 
-    def e_out(self, g: Floats) -> float | None:
+    def e_out(self, g: Floats, nodes: int = NODES) -> float | None:
         if self.target is None:
             return None
-        key = g.tobytes()
+        key = g.tobytes(), nodes
         if key not in self._e_out:
             if len(self._e_out) > 2000:
                 self._e_out.clear()
             with np.errstate(all="ignore"):
-                self._e_out[key] = float(e_out(self.target, self.setup.data.noise, self.features, g[None])[0])
+                self._e_out[key] = float(e_out(self.target, self.setup.data.noise, self.features, g[None], nodes)[0])
         return self._e_out[key]
 
     def _record(self, w: Floats, g: Floats, picked: int | None) -> None:

@@ -1,6 +1,7 @@
 """Starting Qt: for the window, or with no display for an export."""
 
 import ctypes
+import gc
 import logging
 import os
 import signal
@@ -42,6 +43,7 @@ def run(request: Request) -> int:
             raise
         opened = None
     _check_system(window=True)
+    gc.disable()  # what is made at the start lives to the end, so looking for garbage in it is wasted, now and later
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
@@ -51,6 +53,8 @@ def run(request: Request) -> int:
     window = MainWindow(opened.experiment if opened else None)
     log_faults(window)
     window.show()
+    gc.freeze()
+    gc.enable()
     if opened is None:
         window.files.preview(request)
     elif request.path:

@@ -33,7 +33,6 @@ class Appearance(QObject):
         window.resize(QGuiApplication.primaryScreen().availableSize().boundedTo(window.size()))
         if isinstance(geometry := stored.value("geometry"), QByteArray):
             window.restoreGeometry(geometry)
-        self.apply()
 
     @property
     def presenting(self) -> bool:

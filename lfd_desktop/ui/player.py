@@ -1,5 +1,6 @@
 """The run that follows from the document, and the playhead in it."""
 
+import math
 import time
 from collections.abc import Callable, Hashable
 
@@ -15,7 +16,7 @@ from lfd_desktop.model.schema import put
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.jobs import Job, keeping
 
-SPEEDS = (None, 1, 2, 5, 10, 30, 60, 300, 3000)  # steps a second; None plays any run in about ten seconds
+SPEEDS = (None, 1, 2, 5, 10, 30, 60, 300, 3000)  # steps a second; None is automatic
 _AT_ONCE = 0.045  # seconds of learning before an edit is drawn
 _GLIDE = 0.3
 _GLIDES_UP_TO = 5
@@ -70,7 +71,9 @@ class Player(QObject):
 
     @property
     def rate(self) -> float:
-        return self.speed or max(2, (self.run.last if self.run.finished else self.run.limit) / 10)
+        """The automatic speed starts slowly, where most of the learning is, and ends any run in about ten seconds."""
+        steps = self.run.last if self.run.finished else self.run.limit
+        return self.speed or max(2, (self.t + 3) * math.log(steps / 3 + 1) / 10)
 
     @property
     def gliding(self) -> bool:

@@ -58,6 +58,7 @@ class MainWindow(QMainWindow):
         self._complaining = self._quitting = False
         self._lay_out()
         self._connect()
+        self.appearance.apply()  # last, or Qt would restyle each widget whenever it changes parent
         self.status.say(HINT)
         self._follow()
         self.page.refresh()
@@ -185,7 +186,8 @@ class MainWindow(QMainWindow):
         document, experiment = self.document, self.document.experiment
         name = document.path.name if document.path else experiment.data.source or "Untitled"
         self.setWindowTitle(f"{name.replace('[*]', '')}[*] – LFD Desktop")
-        self.setWindowModified(document.modified)
+        if document.modified != self.isWindowModified():  # a round trip to the display
+            self.setWindowModified(document.modified)
         for page, tab in self._tabs.items():
             tab.setChecked(page == experiment.page)
         for command in ("play", "step_forward", "step_back", "rewind", "run_to_end", "pin"):

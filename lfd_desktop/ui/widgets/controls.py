@@ -1,6 +1,7 @@
 """Widgets bound to a setting by its path. The title, range and choices come from the setting's declaration."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -260,15 +261,21 @@ class Slider(Entry):
 
     def display(self, experiment: Experiment, value: Any) -> None:
         super().display(experiment, value)
-        stops, level = self.stops(experiment), self.level(experiment, value)
-        distances = [abs(self.level(experiment, stop) - level) for stop in stops]
-        self.track.put(distances.index(min(distances)), len(stops) - 1)
+        stops = self.stops(experiment)
+        self.track.put(nearest(stops, value, lambda stop: self.level(experiment, stop)), len(stops) - 1)
 
     def _grabbed(self) -> None:
         self._drag = object()
 
     def _moved(self, position: int) -> None:
         self.commit(self.stops(self.document.experiment)[position], self._drag if self.track.isSliderDown() else None)
+
+
+def nearest(stops: Sequence[Any], value: Any, level: Callable[[Any], float]) -> int:
+    """The place of the stop whose level is closest to the value's. Levels rise along the stops."""
+    wanted = level(value)
+    above = min(bisect_left(stops, wanted, key=level), len(stops) - 1)
+    return min(max(above - 1, 0), above, key=lambda place: abs(level(stops[place]) - wanted))
 
 
 def stops_of(setting: Setting) -> list[Any]:

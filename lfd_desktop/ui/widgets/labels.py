@@ -1,15 +1,14 @@
 """Text in the window: sentences, big figures, typeset formulas and small grids of numbers."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
-from PySide6.QtCore import QByteArray, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
-from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets import markup
+from lfd_desktop.ui.widgets.typeset import typeset
 
 
 class Text(QLabel):
@@ -100,26 +99,6 @@ class Formula(QWidget):
     def _image(self, shrink: float = 1) -> QImage:
         pixels = theme.font(self._size).pixelSize() * shrink
         return typeset(self._latex, pixels, theme.colour("ink").name(), self.devicePixelRatioF())
-
-
-@lru_cache(256)
-def typeset(latex: str, pixels: float, colour: str, ratio: float) -> QImage:
-    renderer = QSvgRenderer(QByteArray(svg_of(latex).replace('"black"', f'"{colour}"').encode()))
-    size = renderer.viewBoxF().size() * (pixels / 24 * ratio)
-    image = QImage(int(size.width()) + 1, int(size.height()) + 1, QImage.Format.Format_ARGB32_Premultiplied)
-    image.fill(0)
-    with QPainter(image) as painter:
-        renderer.render(painter, QRectF(0, 0, size.width(), size.height()))
-    image.setDevicePixelRatio(ratio)
-    return image
-
-
-@lru_cache(256)
-def svg_of(latex: str) -> str:
-    import ziamath  # slow to import
-
-    ziamath.config.svg2 = False  # Qt draws its default SVG as fragments
-    return ziamath.Latex(latex, size=24, color="black").svg()
 
 
 class NumberGrid(QWidget):

@@ -14,6 +14,7 @@ class Legend(pg.GraphicsWidget):
     def __init__(self) -> None:
         super().__init__()
         self.marks: Sequence[Mark] = ()
+        self.flush_right = False
         self._places: list[tuple[float, float]] = []
         self.setFixedHeight(0)
 
@@ -31,6 +32,8 @@ class Legend(pg.GraphicsWidget):
                 x, y = 0, y + row
             self._places.append((x, y))
             x += width + theme.px(12)
+        if self.flush_right and not y:
+            self._places = [(left + self.size().width() - x, 0) for left, _ in self._places]
         self.setFixedHeight(y + row if self.marks else 0)
         self.update()
 

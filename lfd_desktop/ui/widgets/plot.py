@@ -178,6 +178,12 @@ class Plot(pg.PlotWidget):
         self.exporting = exporting
         self._reframe()
 
+    def lift_legend(self) -> None:
+        """Put the legend in the plot's top right corner, where height is scarce."""
+        self.plotItem.layout.removeItem(self._legend)
+        self.plotItem.layout.addItem(self._legend, 2, 1)
+        self._legend.flush_right = True
+
     def update_legend(self) -> None:
         self._legend.set(list({mark.label: mark for mark in self.marks if mark.label}.values()))
 

@@ -61,9 +61,6 @@ def data_card(document: Document, title: str = "1  DATA", validation: bool = Tru
     card.add(task)
     card.add(Choice(document, "data.target", "", _targets))
     card.sentence(_origin)
-    card.sentence(
-        lambda e: "[Change how it is read](reread)" * bool(e.data.layout and not e.data.known), key="data.target"
-    )
     card.setting("data.n", known)
     card.add(_NoiseSlider(document, "data.noise"), known)
     card.setting("data.complexity", lambda e: e.data.target == "polynomial")
@@ -73,6 +70,9 @@ def data_card(document: Document, title: str = "1  DATA", validation: bool = Tru
         card.add(Choice(document, path, options=_inputs), lambda e: e.data.inputs > 2 and not e.data.real)
     card.add(button("New sample", lambda: new_sample(document)), known, key="data.sample")
     more = card.fold("More")
+    more.sentence(
+        lambda e: "[Change how the file is read](reread)" * bool(e.data.layout and not e.data.known), key="data.layout"
+    )
     more.setting("view.target", known)
     more.setting("data.seed")
     more.setting("data.in_order")

@@ -12,6 +12,7 @@ from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.report import size_of
 from lfd_desktop.model.transform import features_of, scaling
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import Card, button
 from lfd_desktop.ui.widgets.controls import Choice, Control, Entry, Slider
 from lfd_desktop.ui.widgets.labels import Formula, Text
@@ -102,7 +103,9 @@ def hypothesis_card(document: Document, title: str = "2  HYPOTHESIS SET") -> Car
     return card
 
 
-def learner_card(document: Document, title: str = "3  LEARNER") -> Card:
+def learner_card(document: Document, title: str = "3  LEARNER", player: Player | None = None) -> Card:
+    """With a player, it also shows the rate that was chosen automatically."""
+
     def iterates(experiment: Experiment) -> bool:
         return experiment.learner.name != "solve"
 
@@ -110,6 +113,10 @@ def learner_card(document: Document, title: str = "3  LEARNER") -> Card:
     card.add(Choice(document, "learner.name", "", _learners))
     card.setting("learner.loss", lambda e: rule(e).has_loss and not e.data.real)
     card.setting("learner.eta", lambda e: rule(e).has_rate)
+    if player:
+        rate = card.add(Text("", "muted", "small"), lambda e: rule(e).has_rate and e.learner.eta is None, "learner.eta")
+        player.changed.connect(say_rate := lambda: rate.say(f"Automatic η = {text.number(player.run.eta)}"))
+        say_rate()
     card.setting("learner.steps", iterates)
     card.sentence(
         lambda e: "Step 0 is set by hand. [Start from w = 0](set:learner.start=zero)" * (e.learner.start == "hand"),
@@ -140,6 +147,6 @@ def _scaling(experiment: Experiment) -> str:
     if experiment.model.hypothesis == "custom" or not (data.layout or data.scale == "unit"):
         return ""
     if data.scale == "none":
-        return "Inputs are used as they are. [Map them to ±1](set:data.scale=unit)"
+        return "Inputs as they are. [Map them to ±1](set:data.scale=unit)"
     maps = scaling(features_of(data, experiment.model))
     return "\n".join([*maps[:4], *["…"] * (len(maps) > 4), "[Use the inputs as they are](set:data.scale=none)"])

@@ -51,8 +51,9 @@ class Workbench(Page):
         self.player, self._actions = player, actions
         self.selection, pinned = Selection(document), PinnedRuns(document)
         self.choices = Column(document, LEFT_WIDTH)
-        for card in (data_card, hypothesis_card, learner_card):
-            self.choices.add(card(document))
+        self.choices.add(data_card(document))
+        self.choices.add(hypothesis_card(document))
+        self.choices.add(learner_card(document, player=player))
         self.choices.add(regularization_card(document, player))
         self.canvas = Canvas(player, self.selection)
         self.tools = Tools(self.canvas)

@@ -16,7 +16,7 @@ from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.jobs import Job, keeping
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import Card
-from lfd_desktop.ui.widgets.controls import Field, Track, stops_of
+from lfd_desktop.ui.widgets.controls import Field, Track, nearest, stops_of
 from lfd_desktop.ui.widgets.labels import Text
 from lfd_desktop.ui.workbench.model_cards import rule
 
@@ -68,8 +68,7 @@ class Budget(QWidget):
         size = None if optimum is None else size_of(run, optimum)
         self.field.put(text.number(size))
         if size is not None:
-            distances = [abs(math.log(stop / max(size, 1e-300))) for stop in _STOPS]
-            self.track.put(distances.index(min(distances)), len(_STOPS) - 1)
+            self.track.put(nearest(_STOPS, max(size, 1e-300), math.log), len(_STOPS) - 1)
 
     def _take_typed(self) -> None:
         if self.field.isModified():
@@ -107,10 +106,10 @@ def regularization_card(document: Document, player: Player | None = None, title:
 
     card = Card(document, title)
     card.sentence(_remark, key="learner.lam")
-    card.setting("learner.penalty", lambda e: rule(e).has_loss, "")
     card.setting("learner.lam", has_lambda)
     if player:
         card.add(Budget(player), lambda e: has_lambda(e) and rule(e).has_loss, key="learner.lam")
+    card.setting("learner.penalty", lambda e: rule(e).has_loss, "")
     card.setting("learner.at_most", lambda e: searches_subsets(e.learner))
     card.setting("learner.free_bias", lambda e: has_lambda(e) and has_bias(e.model))
     return card

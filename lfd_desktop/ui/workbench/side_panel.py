@@ -35,6 +35,10 @@ _SHAPES = {"nothing": "empty", "lines": "a pair of lines", "ellipse": "an ellips
 _UPDATE_ROWS = 6
 
 
+def _short(value: float) -> str:
+    return text.number(value, 3 if "e" in text.number(value, 5) else 5)
+
+
 class _Bound(QWidget):
     """One bound: its name and value, its formula, and whether it holds here."""
 
@@ -209,7 +213,7 @@ class SidePanel(Column):
         self._rule.set(update.latex)
         self._said.say(update.sentence)
         rows = [
-            (text.feature(name)[:18], *(text.number(column[j], 5) for column in update.columns.values()))
+            (text.feature(name)[:18], *(_short(column[j]) for column in update.columns.values()))
             for j, name in enumerate(names[:_UPDATE_ROWS])
         ]
         if len(names) > _UPDATE_ROWS:

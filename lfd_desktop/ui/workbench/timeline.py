@@ -43,6 +43,7 @@ class CurvePlot(Plot):
         self._lines, self._playhead, self._reading = self.layer(cached=True), self.layer(), self.layer()
         self.curves = Curves(player.run)
         self._followed: object = None
+        self.lift_legend()
         self._job.progressed.connect(self._draw)
         pinned.changed.connect(self._draw)
         self.pressed.connect(lambda x, _: player.jump(self._step_at(x)))
@@ -113,7 +114,7 @@ class CurvePlot(Plot):
             values = self.curves[name][1]
             value = run.e_out(run.g(t)) if name == "e_out" else values[t] if t < len(values) else None
             parts.append(f"{label} {text.error(value)}")
-        note = Note(1, 1, "\u2002".join(parts), (1, 0), pinned=True, boxed=True)
+        note = Note(0.03, 1, "\u2002".join(parts), (0, 0), pinned=True, boxed=True)
         self._reading.draw(Rule(t * self._cost(run), role="ghost", width=1), note)
 
 
