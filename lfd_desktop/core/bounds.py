@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import lru_cache
 
 import numpy as np
 
@@ -20,22 +19,14 @@ def hoeffding_log_probability(n: int, epsilon: float, m: int = 1) -> float:
     return math.log(2 * m) - 2 * epsilon**2 * n
 
 
-@lru_cache(1024)
-def exact_interval(mistakes: int, n: int, delta: float) -> tuple[float, float]:
-    """Clopper–Pearson: every E_out under which this count lies in neither δ/2 tail of the binomial."""
-    from scipy.special import betainccinv, betaincinv  # slow to import
-
-    low = betaincinv(mistakes, n - mistakes + 1, delta / 2) if mistakes > 0 else 0
-    high = betainccinv(mistakes + 1, n - mistakes, delta / 2) if mistakes < n else 1
-    return float(low), float(high)
-
-
 def sauer(d_vc: int) -> LogGrowth:
     """m_H(N) ≤ Σ C(N, i) for i up to d_vc."""
 
     def log_growth(n: int) -> float:
         i = np.arange(1, min(d_vc, n) + 1)
-        return float(np.logaddexp.reduce(np.log((float(n) - i + 1) / i).cumsum(), initial=0))
+        log_terms = np.log((float(n) - i + 1) / i).cumsum()
+        largest = log_terms.max(initial=0)
+        return float(largest + math.log(math.exp(-largest) + np.exp(np.maximum(log_terms - largest, -700)).sum()))
 
     return log_growth
 
@@ -56,6 +47,33 @@ def vc_epsilon(n: int, delta: float, log_growth: LogGrowth) -> float:
 def vc_log_probability(n: int, epsilon: float, log_growth: LogGrowth) -> float:
     """The logarithm of 4·m_H(2N)·exp(−ε²N/8)."""
     return math.log(4) + log_growth(2 * n) - epsilon**2 * n / 8
+
+
+def rademacher_epsilon(n: int, delta: float, log_growth: LogGrowth) -> float:
+    """ε = √(2·ln(2N·m_H(N))/N) + √((2/N)·ln(1/δ)) + 1/N."""
+    return math.sqrt(2 * (math.log(2 * n) + log_growth(n)) / n) + math.sqrt(2 / n * math.log(1 / delta)) + 1 / n
+
+
+def parrondo_epsilon(n: int, delta: float, log_growth: LogGrowth) -> float:
+    """Parrondo and Van den Broek: the positive root of ε² = (2ε + ln(6·m_H(2N)/δ))/N."""
+    return (1 + math.sqrt(1 + n * (math.log(6 / delta) + log_growth(2 * n)))) / n
+
+
+def devroye_epsilon(n: int, delta: float, log_growth: LogGrowth) -> float:
+    """The positive root of ε² = (4ε(1 + ε) + ln(4·m_H(N²)/δ))/2N. Up to N = 2 there is none: any ε passes."""
+    if n <= 2:
+        return math.inf
+    return (1 + math.sqrt(1 + (n - 2) / 2 * (math.log(4 / delta) + log_growth(n * n)))) / (n - 2)
+
+
+# Each as ε(N, δ, m_H). All but Hoeffding cover a g that was chosen by the N points.
+EPSILONS: dict[str, Callable[[int, float, LogGrowth], float]] = {
+    "hoeffding": lambda n, delta, _: hoeffding_epsilon(n, delta),
+    "vc": vc_epsilon,
+    "rademacher": rademacher_epsilon,
+    "parrondo": parrondo_epsilon,
+    "devroye": devroye_epsilon,
+}
 
 
 def sample_size(epsilon_at: Callable[[int], float], epsilon: float) -> int:

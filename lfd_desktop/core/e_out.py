@@ -18,16 +18,25 @@ def e_out(target: Target, noise: float, features: Features, w: Floats, nodes: in
         x, share = regression_nodes(target)
         h = w @ features(x).T
         return noise**2 + (h - target.w @ target.features(x).T) ** 2 @ share
-    if isinstance(target, Formula) and (lines := _as_lines(target, features, w)):
-        wrong, undecided = _between_lines(*lines), 1.0 * ~w.any(axis=-1)
+    if isinstance(target, Formula) and has_closed_form(target, features):
+        wrong, undecided = _between_lines(*_as_lines(target, features, w)), np.where(w.any(axis=-1), 0.0, 1.0)
         wrong *= 1 - undecided
     else:
         own = isinstance(target, Formula) and len(target.w) > 1
         wrong, undecided = np.transpose(
             [_on_nodes(target, run * own, features, w_run, nodes) for run, w_run in enumerate(w)]
         )
-    # A flipped label turns right into wrong and wrong into right; a score of 0 is wrong either way.
+    return with_noise(wrong, undecided, noise)
+
+
+def with_noise(wrong: Floats, undecided: Floats, noise: float) -> Floats:
+    """A flipped label turns right into wrong and wrong into right; a score of 0 is wrong either way."""
     return undecided + wrong * (1 - noise) + (1 - undecided - wrong) * noise
+
+
+def has_closed_form(target: Target, features: Features) -> bool:
+    """Whether `e_out` is exact and takes a whole batch at once: for a real y, and for a line against a line."""
+    return isinstance(target, Formula) and (target.real or (_is_line(target.features) and _is_line(features)))
 
 
 def regression_nodes(target: Formula) -> tuple[Floats, Floats]:
@@ -41,13 +50,16 @@ def _gauss() -> tuple[Floats, Floats]:
     return leggauss(64)
 
 
+def _is_line(features: Features) -> bool:
+    return isinstance(features, Polynomial) and features.order == 1
+
+
 def _as_lines(target: Formula, features: Features, w: Floats) -> list[Floats]:
-    """Both as lines in the square [−1, 1]², if both are lines."""
+    """Both as lines in the square [−1, 1]²."""
     middle, half = np.add(target.high, target.low) / 2, np.subtract(target.high, target.low) / 2
     lines = []
     for phi, weights in ((target.features, target.w), (features, w)):
-        if not (isinstance(phi, Polynomial) and phi.order == 1):
-            return []
+        assert isinstance(phi, Polynomial)
         line = phi.as_line(weights)
         lines.append(np.column_stack([line[:, 0] + line[:, 1:] @ middle, line[:, 1:] * half]))
     return list(np.broadcast_arrays(*lines))
@@ -106,11 +118,6 @@ def _formula_nodes(target: Formula, run: int, nodes: int) -> tuple[Floats, Float
 @lru_cache(4)
 def _cloud_nodes(target: Clouds, nodes: int) -> tuple[Floats, Floats, Floats, Floats]:
     """Nodes at equal steps of probability along each input, and the mass of each class at their crossings."""
-    fine = np.linspace(-target.reach, target.reach, 2001)
-    ticks, marginals = [], []
-    for i in range(2):
-        marginal = (target.bells(fine, i, +1) + target.bells(fine, i, -1)).sum(axis=0)
-        ticks.append(np.interp(_middles(nodes + 2 * i), (marginal.cumsum() - marginal / 2) / marginal.sum(), fine))
-        marginals.append(np.interp(ticks[i], fine, marginal))
+    ticks, marginals = zip(*(target.quantiles(_middles(nodes + 2 * i), i) for i in range(2)), strict=True)
     plus, minus = (target.density(ticks[0], ticks[1], y) / np.outer(marginals[1], marginals[0]) for y in (+1, -1))
     return ticks[0], ticks[1], plus / (2 * plus.sum()), minus / (2 * minus.sum())

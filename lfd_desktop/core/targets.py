@@ -1,7 +1,7 @@
 """Known targets: where points come from, and how they are labelled."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -35,6 +35,10 @@ class Formula:
         """Positive where f is +1, for the first run."""
         return self.features.on_grid(self.w[0], x1, x2)
 
+    def only(self, runs: slice) -> "Formula":
+        """The target of these runs."""
+        return self if len(self.w) == 1 else replace(self, w=self.w[runs])
+
 
 @dataclass(frozen=True, eq=False)
 class Clouds:
@@ -60,6 +64,25 @@ class Clouds:
     def density(self, x1: Floats, x2: Floats, y: int) -> Floats:
         """Proportional to p(x | y) at every crossing, a row for each x₂."""
         return self.bells(x2, 1, y).T @ self.bells(x1, 0, y)
+
+    def density_at(self, x1: Floats, x2: Floats, y: int) -> Floats:
+        """The same at scattered points, read off a grid: the logarithm is nearly linear between its nodes."""
+        ticks = np.linspace(-self.reach, self.reach, 401)
+        table = np.log(self.density(ticks, ticks, y) + 1e-300)
+        (across, j), (up, i) = (np.modf(np.interp(x, ticks, np.linspace(0, 400 - 1e-9, 401))) for x in (x1, x2))
+        i, j = i.astype(np.int64), j.astype(np.int64)
+        low, high = (table[row, j] * (1 - across) + table[row, j + 1] * across for row in (i, i + 1))
+        return np.exp(low * (1 - up) + high * up)
+
+    def quantiles(self, shares: Floats, i: int) -> tuple[Floats, Floats]:
+        """The values of input i that have these shares of the points below them, and how dense it is there."""
+        fine = np.linspace(-self.reach, self.reach, 2001)
+        marginal = (self.bells(fine, i, +1) + self.bells(fine, i, -1)).sum(axis=0)
+        x_i = np.interp(shares, (marginal.cumsum() - marginal / 2) / marginal.sum(), fine)
+        return x_i, np.interp(x_i, fine, marginal)
+
+    def only(self, runs: slice) -> "Clouds":
+        return self
 
     def bells(self, x_i: Floats, i: int, y: int) -> Floats:
         """Each Gaussian of class y along input i: (K, len(x_i))."""
