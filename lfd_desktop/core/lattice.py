@@ -17,6 +17,7 @@ class Lattice(NamedTuple):
     x: Floats  # (n, 2)
     mass: Floats  # (n,): the share of all points that each node stands for
     label: Floats  # (n,): the mean clean label there, which is ±1 unless the classes overlap
+    margin: Floats  # (n,): 0 on the best boundary, and larger away from it
 
 
 @lru_cache(4)
@@ -28,7 +29,8 @@ def lattice_of(target: Target, size: tuple[int, int] = COARSE) -> Lattice:
         return _on_clouds(target, u)
     x = target.low + u * np.subtract(target.high, target.low)
     with np.errstate(all="ignore"):
-        return Lattice(x, np.full(count, 1 / count), np.where(target.features(x) @ target.w[0] > 0, 1.0, -1.0))
+        s = target.features(x) @ target.w[0]
+    return Lattice(x, np.full(count, 1 / count), np.where(s > 0, 1.0, -1.0), np.abs(s))
 
 
 class Estimator:
@@ -67,4 +69,5 @@ def _on_clouds(target: Clouds, u: Floats) -> Lattice:
     (x1, marginal_1), (x2, marginal_2) = (target.quantiles(u[:, i], i) for i in range(2))
     plus, minus = (target.density_at(x1, x2, y) for y in (+1, -1))
     mass = (plus + minus) / (marginal_1 * marginal_2)
-    return Lattice(np.column_stack([x1, x2]), mass / mass.sum(), (plus - minus) / np.maximum(plus + minus, 1e-300))
+    log_odds = np.log(plus) - np.log(minus)
+    return Lattice(np.column_stack([x1, x2]), mass / mass.sum(), np.tanh(log_odds / 2), np.abs(log_odds))

@@ -62,3 +62,16 @@ class Tally:
         """Empty for a figure that these runs do not have."""
         count = self.count
         return self._values.get(name, np.empty(0))[:count]
+
+
+class Moments:
+    """The mean and the variance of each column, over rows that arrive in batches and are not kept."""
+
+    def __init__(self, columns: int) -> None:
+        self.count, self.mean, self.variance = 0, np.zeros(columns), np.zeros(columns)
+
+    @np.errstate(all="ignore")
+    def add(self, rows: Floats) -> None:
+        new, step = len(rows) / (self.count + len(rows)), rows.mean(axis=0) - self.mean
+        self.variance = (1 - new) * self.variance + new * rows.var(axis=0) + new * (1 - new) * step**2
+        self.count, self.mean = self.count + len(rows), self.mean + new * step

@@ -35,7 +35,7 @@ class Formula:
         """Positive where f is +1, for the first run."""
         return self.features.on_grid(self.w[0], x1, x2)
 
-    def only(self, runs: slice) -> "Formula":
+    def only(self, runs: slice | list[int]) -> "Formula":
         """The target of these runs."""
         return self if len(self.w) == 1 else replace(self, w=self.w[runs])
 
@@ -81,7 +81,7 @@ class Clouds:
         x_i = np.interp(shares, (marginal.cumsum() - marginal / 2) / marginal.sum(), fine)
         return x_i, np.interp(x_i, fine, marginal)
 
-    def only(self, runs: slice) -> "Clouds":
+    def only(self, runs: slice | list[int]) -> "Clouds":
         return self
 
     def bells(self, x_i: Floats, i: int, y: int) -> Floats:

@@ -6,7 +6,7 @@
 The size of each batch follows from the settings alone, so the numbers never depend on timing.
 """
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -26,9 +26,9 @@ from lfd_desktop.model import limits
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.points import Points
 from lfd_desktop.model.recipe import recipe_of, subsets
-from lfd_desktop.model.sampling import target_of, targets_of
+from lfd_desktop.model.sampling import resampled, target_of, targets_of
 from lfd_desktop.model.schema import put
-from lfd_desktop.model.setup import Data, Setup
+from lfd_desktop.model.setup import Data, Setup, validation_share
 from lfd_desktop.model.transform import check_values, features_of
 
 T = TypeVar("T")
@@ -78,6 +78,11 @@ def without_points(setup: Setup) -> Setup:
     return put(setup, {"data.points": Points.none(), "data.test": None})
 
 
+def held_out(data: Data) -> int:
+    """The K of the N points in a fresh sample that the workbench would keep for validation."""
+    return int(resampled(data).points.held.sum()) if validation_share(data.validate, 1) else 0
+
+
 def check_work(setup: Setup, n: int, runs: float, path: str | None = None) -> None:
     """Refuse `runs` samples of n points if one of them, or all together, is over a limit."""
     if n < 1:
@@ -112,14 +117,22 @@ def batches(
     while runs > 0:
         streams = Streams(data.seed, ((data.sample + 1) * 2**20 + series) * 2**20 + index)
         size = min(size, most, runs)
-        if fresh_targets:
-            target = targets_of(data, streams, size)
-        with np.errstate(all="ignore"):
-            x, y = draw(target, streams, size, n, data.noise)
-        if not (np.abs(y) <= limits.VALUE).all():
-            raise Refusal("The target is undefined or too large at a fresh point. Choose another.", "data.target")
-        yield Batch(target, x, y, streams)
+        yield _drawn(targets_of(data, streams, size) if fresh_targets else target, streams, size, n, data.noise)
         runs, size, index = runs - size, size * growth, index + 1
+
+
+def in_turns(series: Sequence[Iterator[Batch]], runs: int) -> Iterator[tuple[int, Batch, float, float]]:
+    """Batches of several series of `runs` runs, in rounds that double, so that all of them sharpen together.
+
+    Each comes with the place of its series, and with the start and the width of its stretch of the progress bar.
+    """
+    counts, done, total = [0] * len(series), 0, runs * len(series)
+    for doubling in range(runs.bit_length() + 1):
+        for i, each in enumerate(series):
+            while counts[i] < min(2**doubling, runs):
+                batch = next(each)
+                yield i, batch, done / total, len(batch.y) / total
+                counts[i], done = counts[i] + len(batch.y), done + len(batch.y)
 
 
 def sample_of(setup: Setup, batch: Batch) -> Sample:
@@ -152,6 +165,12 @@ def split(sample: Sample, held: int) -> tuple[Sample, Sample]:
 def errors(setup: Setup, sample: Sample, w: Floats) -> Floats:
     """Each run's 0/1 error on its sample, or its squared error when regressing."""
     return _defined((squared(sample.scores(w), sample.y) if setup.data.real else sample.wrong(w)).mean(axis=-1))
+
+
+@np.errstate(invalid="ignore")
+def gap(more: Floats, less: Floats) -> Floats:
+    """The difference of two errors; infinite where both overflowed."""
+    return _defined(more - less)
 
 
 def is_estimated(setup: Setup, n: int) -> bool:
@@ -200,12 +219,20 @@ def at_share(share: float, work: Generator[object, None, T]) -> Generator[float,
         yield share
 
 
+@np.errstate(all="ignore")
+def _drawn(target: Target, streams: Streams, runs: int, n: int, noise: float) -> Batch:
+    x, y = draw(target, streams, runs, n, noise)
+    if not (np.abs(y) <= limits.VALUE).all():
+        raise Refusal("The target is undefined or too large at a fresh point. Choose another.", "data.target")
+    return Batch(target, x, y, streams)
+
+
 def _defined(errors: Floats) -> Floats:
     """An error that overflowed is infinite, so that the median still has its place."""
     return np.where(np.isnan(errors), np.inf, errors)
 
 
-@lru_cache(4)
+@lru_cache(3)
 def _estimator(target: Target, features: Features) -> Estimator:
     return Estimator(lattice_of(target), features)
 

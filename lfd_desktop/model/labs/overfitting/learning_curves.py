@@ -1,0 +1,63 @@
+"""E_in and E_out of the simple and the complex model against N."""
+
+import numpy as np
+
+from lfd_desktop.core.arrays import Floats
+from lfd_desktop.core.summary import Tally, summarize
+from lfd_desktop.model import trials
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.figures import finite
+from lfd_desktop.model.labs.overfitting import orders
+from lfd_desktop.model.labs.overfitting.pairs import Pairs
+from lfd_desktop.model.labs.study import Named
+
+_SIZES = 16
+
+
+class LearningCurves(Pairs):
+    """All runs share the workbench's f, and all N points train."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        settings = experiment.overfitting
+        self.target = trials.known_target(experiment.data)
+        along = np.linspace(0, 1, _SIZES) ** 2  # closer together where the curves bend
+        self.sizes = sorted({round(2 + (settings.largest - 2) * share) for share in along.tolist()})
+        places = [(orders.setup_of(experiment), n) for n in self.sizes]
+        super().__init__(experiment, places, settings.curve_runs, "overfitting.curve_runs", fresh_targets=False)
+        self.tallies = [Tally(self.runs) for _ in self.sizes]
+
+    @staticmethod
+    def key(experiment: Experiment) -> object:
+        settings = experiment.overfitting
+        setup = trials.without_points(orders.setup_of(experiment))
+        return setup, orders.asked(experiment), settings.largest, settings.curve_runs
+
+    @property
+    def count(self) -> int:
+        return min(tally.count for tally in self.tallies)
+
+    def record(self, i: int, batch: trials.Batch, simple: trials.Fits, complex_: trials.Fits) -> None:
+        self.tallies[i].add(
+            simple_e_in=simple.e_in, simple_e_out=simple.e_out, complex_e_in=complex_.e_in, complex_e_out=complex_.e_out
+        )
+
+    def curve(self, name: str) -> Floats:
+        """Such as `simple_e_out`, at each size."""
+        return np.array([self.average(tally[name]) for tally in self.tallies])
+
+    def standard_errors(self, name: str) -> Floats:
+        return np.array([summarize(tally[name]).se for tally in self.tallies], dtype=float)
+
+    def crossing(self) -> int | None:
+        """The least size from which the complex model stays ahead."""
+        behind = np.flatnonzero(~(self.curve("complex_e_out") < self.curve("simple_e_out")))
+        first = behind[-1] + 1 if len(behind) else 0
+        return self.sizes[first] if first < len(self.sizes) else None
+
+    def figures(self) -> Named:
+        found: Named = {"runs": self.count, "largest": self.sizes[-1], "crossing": self.crossing()}
+        for name in (f"{model}_{error}" for model in orders.NAMES for error in ("e_in", "e_out")):
+            curve = [finite(value) for value in self.curve(name).tolist()]
+            found |= {f"{name}_{n}": value for n, value in zip(self.sizes, curve, strict=True)}
+            found |= {name: curve[-1], f"{name}_se": summarize(self.tallies[-1][name]).se}
+        return found

@@ -1,0 +1,48 @@
+"""The simple and the complex hypothesis set, and what an order costs."""
+
+import math
+from typing import Any
+
+from lfd_desktop.model import limits
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.schema import put
+from lfd_desktop.model.setup import Data, Setup
+
+NAMES = ("simple", "complex")
+
+
+def feature_count(order: int, inputs: int) -> int:
+    """C(Q + d, d), the constant included."""
+    return math.comb(order + inputs, inputs)
+
+
+def affordable(data: Data, order: int) -> int:
+    """This order, or the highest below it whose Z is within the limits."""
+    rows = max(len(data.points), len(data.test or ()), 1)
+    while order and feature_count(order, data.inputs) > min(limits.FEATURES, limits.ENTRIES // rows):
+        order -= 1
+    return order
+
+
+def asked(experiment: Experiment) -> tuple[int, int]:
+    return experiment.overfitting.simple, experiment.overfitting.complex
+
+
+def polynomial(order: int) -> dict[str, Any]:
+    return {"model.hypothesis": "polynomial", "model.order": order}
+
+
+def with_order(setup: Setup, order: int) -> Setup:
+    return put(setup, polynomial(order))
+
+
+def solving(experiment: Experiment) -> dict[str, Any]:
+    """Stopping early is a regularizer of its own, and hides what the order does. So by default the lab solves."""
+    replaces = experiment.overfitting.exact and experiment.learner.name != "solve"
+    return {"learner.name": "solve", "learner.start": "zero"} if replaces else {}
+
+
+def setup_of(experiment: Experiment) -> Setup:
+    """The lab chooses its own hypothesis sets, so of the workbench's only the basis is left."""
+    plain = polynomial(1) | {"model.features": "", "model.no_bias": False}
+    return put(experiment.setup, plain | solving(experiment))

@@ -1,0 +1,77 @@
+"""`report --repeat`: the side panel's figures as means over many runs."""
+
+from typing import Any
+
+from lfd_desktop.core import bounds
+from lfd_desktop.core.summary import summarize
+from lfd_desktop.core.training import REASONS
+from lfd_desktop.model import text
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.figures import finite
+from lfd_desktop.model.guarantees import SQUARED_ERROR
+from lfd_desktop.model.labs.repeat import words
+from lfd_desktop.model.labs.repeat.runs import RunsWithLosses
+from lfd_desktop.model.labs.repeat.verdicts import TITLES
+from lfd_desktop.model.report import Report, size_of
+from lfd_desktop.model.transform import scaling
+
+
+def report(experiment: Experiment) -> Report:
+    study = RunsWithLosses(experiment).finish()
+    values = _values(study)
+    return Report(values, _lines(study, values))
+
+
+def _values(study: RunsWithLosses) -> dict[str, Any]:
+    data, settings, figures = study.setup.data, study.experiment.bounds, study.figures()
+    means = {name: summarize(study.tally[name]).mean for name in ("eta", "loss", "e_aug", "baseline")}
+    validates = study.held and not data.real
+    return {
+        "task": data.task,
+        "n_test": 0,
+        "features": list(study.features.names),
+        "scaling": scaling(study.features),
+        "weights": [finite(w_j) for w_j in (study.w_sum / study.runs).tolist()],
+        "step": figures["steps"],
+        "stopped": None if study.frozen else max(REASONS, key=lambda reason: figures[reason] or 0),
+        "mistakes": None if data.real else (figures["e_in"] or 0) * study.n,
+        "e_cv": None,
+        "e_test": None,
+        **means,
+        "d_vc": None if data.real else len(study.w_sum),
+        "vc_epsilon": None,
+        **figures,
+        # The side panel's `hoeffding_epsilon` is the one on the validation set.
+        "hoeffding_epsilon": figures.get("validation_epsilon"),
+        "fixed_h_epsilon": figures.get("hoeffding_epsilon"),
+        "union_epsilon": bounds.hoeffding_epsilon(study.held, settings.delta, settings.models) if validates else None,
+        "exact_interval": None,
+        "test_epsilon": None,
+        "fresh_targets": study.fresh,
+        "frozen": study.frozen,
+        "e_out_is_estimate": study.estimated,
+    }
+
+
+def _lines(study: RunsWithLosses, values: dict[str, Any]) -> list[str]:
+    lines = [f"{study.rule.title}. {words.what_was_run(study)}", *filter(None, [words.endings(values)]), ""]
+    lines.append(f"{'':<16}{'mean':<14}{'standard error':<16}{'median':<14}spread")
+    for name, title in words.quantities(study).items():
+        mean, se, median, sd = (values[name + part] for part in ("", "_se", "_median", "_sd"))
+        numbers = f"{text.number(mean, 7):<14}{text.number(se, 2):<16}{text.number(median, 7):<14}{text.number(sd)}"
+        lines.append(f"{title:<16}{numbers}")
+    further = {"loss": "Loss", "e_aug": "E_aug", "baseline": "Baseline"}
+    lines += [
+        f"{title:<16}{text.number(values[name], 7)}" for name, title in further.items() if values[name] is not None
+    ]
+    lines += [*filter(None, [words.caveats(study)]), ""]
+    if verdicts := study.verdicts():
+        lines += [words.measured(study), f"{'':<24}{'ε':<10}{'broken':<10}wider"]
+        for name, each in verdicts.items():
+            lines.append(
+                f"{TITLES[name]:<24}{text.error(each.epsilon):<10}{words.share(each.broken):<10}{words.times(each.wider)}"
+            )
+        lines.append(words.coverage(study))
+    else:
+        lines.append(SQUARED_ERROR)
+    return [*lines, "", size_of(study.setup)]

@@ -1,0 +1,55 @@
+"""Each bound against the gaps that were measured."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from lfd_desktop.core import bounds
+from lfd_desktop.core.arrays import Floats
+from lfd_desktop.core.summary import all_but
+from lfd_desktop.model.experiment import Bounds
+from lfd_desktop.model.figures import finite
+
+TITLES = {
+    "hoeffding": "Hoeffding",
+    "vc": "VC",
+    "rademacher": "Rademacher",
+    "parrondo": "Parrondo–Van den Broek",
+    "devroye": "Devroye",
+    "validation": "Hoeffding on E_val",
+}
+
+
+class Verdict(NamedTuple):
+    epsilon: float | None
+    broken: float | None = None  # the share of runs whose gap was wider than ε
+    wider: float | None = None  # ε over the measured ε
+
+
+def measured_epsilon(gaps: Floats, delta: float) -> float | None:
+    """The tightest bound that these runs would have allowed: the width that only a share δ of the gaps exceed."""
+    return finite(all_but(np.abs(gaps), delta)) if len(gaps) else None
+
+
+def verdicts(gaps: Floats, n: int, d_vc: int, settings: Bounds) -> dict[str, Verdict]:
+    """On the gaps between E_in on n points and E_out."""
+    measured = measured_epsilon(gaps, settings.delta)
+    return {name: verdict(gaps, epsilon_of(name, n, d_vc, settings), measured) for name in bounds.EPSILONS}
+
+
+def verdict(gaps: Floats, epsilon: float, measured: float | None) -> Verdict:
+    if not len(gaps):
+        return Verdict(finite(epsilon))
+    broken = np.count_nonzero(np.abs(gaps) > epsilon) / len(gaps)
+    return Verdict(finite(epsilon), float(broken), finite(epsilon / measured) if measured else None)
+
+
+def epsilon_of(name: str, n: int, d_vc: int, settings: Bounds) -> float:
+    return bounds.EPSILONS[name](n, settings.delta, bounds.GROWTH[settings.growth](d_vc))
+
+
+@lru_cache(256)
+def needed(name: str, d_vc: int, settings: Bounds) -> int:
+    """The least N at which this bound is at most ε."""
+    return bounds.sample_size(lambda n: epsilon_of(name, n, d_vc, settings), settings.epsilon)
