@@ -76,7 +76,7 @@ def decode(content: bytes) -> Experiment:
     return experiment
 
 
-def explained(error: Exception) -> str:
+def explained(error: Exception | str) -> str:
     return " ".join(re.sub(r"\$\.(experiment\.)?", "", str(error)).split())[:200]
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from lfd_desktop.files import disk, documents
+from lfd_desktop.files import disk, documents, lessons
 from lfd_desktop.files.grid import grid_of_text
 from lfd_desktop.files.reading import Imported, Reading, interpret, open_test, read_table
 from lfd_desktop.files.table import Table, table_of
@@ -28,7 +28,15 @@ class Request(NamedTuple):
 
     @property
     def is_table(self) -> bool:
-        return self.pasted is not None or (self.path is not None and self.path.suffix.lower() != documents.SUFFIX)
+        return self.pasted is not None or self._suffix not in (None, documents.SUFFIX, lessons.SUFFIX)
+
+    @property
+    def is_lesson(self) -> bool:
+        return self._suffix == lessons.SUFFIX
+
+    @property
+    def _suffix(self) -> str | None:
+        return self.path.suffix.lower() if self.path else None
 
 
 def resolve(request: Request) -> Imported:
@@ -39,6 +47,9 @@ def resolve(request: Request) -> Imported:
     elif request.path is None:
         own = "data.target" in request.changes or "data.task" in request.changes
         opened = Imported(Experiment() if own else change(Experiment(), OPENING_SCENE), "", "")
+    elif request.is_lesson:
+        lesson = lessons.load(request.path)
+        opened = Imported(lessons.scene_of(lesson, lesson.steps[0]), "", "", lesson)
     else:
         opened = Imported(documents.load(request.path), "", "")
     return apply(request, opened)
@@ -62,7 +73,7 @@ def needs_choice(request: Request, refusal: Refusal) -> bool:
 
 def apply(request: Request, opened: Imported) -> Imported:
     """The request's settings and test file, on top of what its file gave."""
-    experiment, how, warning = opened
+    experiment, how, warning, lesson = opened
     if request.is_table and "data.target" in request.changes:
         raise Refusal("Give a table or a target, not both.", "data.target")
     if not request.is_table and request.reading != Reading(task=request.reading.task):
@@ -79,4 +90,4 @@ def apply(request: Request, opened: Imported) -> Imported:
         test, left_out = open_test(request.test, experiment.data, request.reading)
         experiment = gestures.with_test(experiment, test)
         warning = f"{warning} {left_out and f'{request.test.name}: {left_out}'}".strip()
-    return Imported(experiment, how, warning)
+    return Imported(experiment, how, warning, lesson)

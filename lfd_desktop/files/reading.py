@@ -14,6 +14,7 @@ from lfd_desktop.files.table import Column, Table, class_key, on_lines, table_of
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.checks import check_setup
 from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.lesson import Lesson
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.points import Points
 from lfd_desktop.model.schema import Group, Setting, put
@@ -49,6 +50,7 @@ class Imported(NamedTuple):
     experiment: Experiment
     how: str  # a line that says how the table was read
     warning: str  # the rows that were left out, if any
+    lesson: Lesson | None = None  # whose first step the experiment is
 
 
 def read_table(path: Path, reading: Reading) -> Table:

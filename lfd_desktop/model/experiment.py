@@ -63,7 +63,7 @@ class View(Group, frozen=True):
                 "weights": "Weight space",
                 "measures": "Error measures",
                 "bars": "Weights as bars",
-                "paths": "Weights against λ",
+                "paths": "Weight paths",
                 "table": "Table of points",
             },
         ),

@@ -1,6 +1,5 @@
 """The bounds at one step: each value, and a plain sentence on whether it holds here."""
 
-import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -76,10 +75,7 @@ def _around(error: Measure, epsilon: float) -> tuple[float, float]:
 
 
 def _chance(log_probability: float, epsilon: float) -> str:
-    if -300 < log_probability < 300:
-        value = text.number(math.exp(log_probability), 4)
-    else:
-        value = f"1e{math.ceil(log_probability / math.log(10))}".replace("-", "−")
+    value = text.from_log(log_probability)
     return f"P[gap > {text.number(epsilon)}] ≤ {value}{', which says nothing' if log_probability >= 0 else ''}."
 
 

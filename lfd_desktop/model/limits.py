@@ -8,6 +8,7 @@ ENTRIES = 25_000_000
 STEPS = 100_000
 SUBSETS = 20_000
 PINS = 5
+LESSON_STEPS, LESSON_WORDS = 100, 4_000
 FILE_BYTES = 50_000_000
 VALUE = 1e30  # of an input or a y
 FEATURE_VALUE = 1e70  # beyond it, a squared score can overflow

@@ -15,6 +15,13 @@ def number(value: float | None, digits: int = 4) -> str:
     return re.sub(r"e\+?(-?)0?", r"e\1", f"{value + 0.0:.{digits}g}").replace("-", "−")
 
 
+def from_log(log_value: float, digits: int = 4) -> str:
+    """A number given by its natural logarithm. One beyond the range of floats is rounded up to a power of ten."""
+    if -300 < log_value < 300:
+        return number(math.exp(log_value), digits)
+    return f"1e{math.ceil(log_value / math.log(10))}".replace("-", "−")
+
+
 def error(value: float | None) -> str:
     """Three decimals, as on the slides, unless they would hide the value."""
     if value is not None and (value == 0 or 0.0005 <= value < 100):

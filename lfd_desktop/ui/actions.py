@@ -1,5 +1,6 @@
 """Every command of the window, in one table: its menu, its words and its keys."""
 
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -68,13 +69,25 @@ MENUS: dict[str, dict[str, Command | None]] = {
         "larger_text": Command("&Larger text", "Ctrl++ or Ctrl+="),
         "smaller_text": Command("&Smaller text", "Ctrl+-"),
     },
+    "&Lessons": {
+        "course": Command("&Open a lesson"),
+        "lesson_next": Command("&Next step", "PgDown"),
+        "lesson_previous": Command("&Previous step", "PgUp"),
+        "lesson_reset": Command("&Reset this step", "F6"),
+        "lesson_free": Command("Show &all controls", "F7", checkable=True),
+        "lesson_close": Command("&Close the lesson"),
+        "lesson_forget": Command("&Forget my progress"),
+        "1": None,
+        "lesson_add": Command("Add this &scene as a step…"),
+        "lesson_edit": Command("&Write a lesson…"),
+    },
     "&Help": {
         "shortcuts": Command("&Keys and mouse", "F1"),
         "about": Command("&About LFD Desktop"),
     },
 }
 COMMANDS = {name: command for menu in MENUS.values() for name, command in menu.items() if command}
-_SUBMENUS = ("recent", "samples", "theme")
+_SUBMENUS = ("recent", "samples", "theme", "course")
 
 
 class Actions(dict[str, QAction]):
@@ -82,11 +95,12 @@ class Actions(dict[str, QAction]):
 
     def __init__(self, window: QMainWindow) -> None:
         super().__init__()
+        self.menus: dict[str, QMenu] = {}
         self.submenus: dict[str, QMenu] = {}
         self.soft_keys: dict[str, QAction] = {}
         self._window = window
         for title, commands in MENUS.items():
-            menu = window.menuBar().addMenu(title)
+            menu = self.menus[title] = window.menuBar().addMenu(title)
             for name, command in commands.items():
                 if command is None:
                     menu.addSeparator()
@@ -94,6 +108,10 @@ class Actions(dict[str, QAction]):
                     self.submenus[name] = menu.addMenu(command.title)
                 else:
                     menu.addAction(self.add(name, command))
+
+    def connect(self, commands: Mapping[str, Callable[[], object]]) -> None:
+        for name, command in commands.items():
+            self[name].triggered.connect(lambda _, command=command: command())
 
     def add(self, name: str, command: Command) -> QAction:
         keys = [key for key in command.keys.split(" or ") if key]

@@ -50,7 +50,7 @@ def run(request: Request) -> int:
     from lfd_desktop.ui.window import MainWindow
 
     app = QApplication(["lfd-desktop"])
-    window = MainWindow(opened.experiment if opened else None)
+    window = MainWindow(opened.experiment if opened and not opened.lesson else None)
     log_faults(window)
     window.show()
     gc.freeze()

@@ -8,7 +8,7 @@ from lfd_desktop.ui import preferences, theme
 from lfd_desktop.ui.actions import Actions
 
 _SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
-_PRESENTING_TEXT, _PRESENTING_MARKS = 1.3, 1.45  # on a screen 720 high; a taller one gets more
+_PRESENTING_TEXT, _PRESENTING_MARKS = 1.25, 1.4  # on a screen 720 high; a taller one gets more
 
 
 class Appearance(QObject):

@@ -42,6 +42,9 @@ class Document(QObject):
     def can_redo(self) -> bool:
         return bool(self._future)
 
+    def shows(self, control: str) -> bool:
+        return self.only is None or control in self.only
+
     def set(self, changes: Changes, gesture: Hashable = None) -> bool:
         """Change settings by path, as in `set({"model.order": 3})`."""
         return self.edit(lambda experiment: change(experiment, changes), gesture)

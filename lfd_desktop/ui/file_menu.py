@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
 
 from lfd_desktop.files import disk, documents, opening
@@ -25,9 +25,12 @@ _READ_AT_ONCE = 8_000_000  # bytes; a larger file is read behind a progress bar
 
 
 class FileMenu(QObject):
+    lesson_read = Signal(object)
+
     def __init__(self, window: QWidget, player: Player, status: Banner) -> None:
         super().__init__(window)
         self.window, self.player, self.document, self.status = window, player, player.document, status
+        self.leave_lesson: Callable[[], bool] = lambda: True
         self._job = Job(self)
         self._then: Callable[[], object] = lambda: None
         self._outcome: list[float | Refusal] = []
@@ -62,11 +65,15 @@ class FileMenu(QObject):
             arrive()
 
     def take(self, request: Request, opened: Imported) -> None:
+        if request.path and disk.RESOURCES not in request.path.parents:
+            preferences.note_recent(request.path)
+        if opened.lesson:
+            self.lesson_read.emit(opened.lesson)
+            self.document.edit(lambda _: opened.experiment)  # with any settings from the command line
+            return
         path = None if request.is_table else request.path
         self.document.open(opened.experiment, path, unsaved=request.pasted is not None)
         self._table = (request, opened.experiment) if request.is_table else None
-        if request.path and disk.RESOURCES not in request.path.parents:
-            preferences.note_recent(request.path)
         if opened.warning:
             print(f"{request.name}: {opened.warning}", file=sys.stderr)
         if request.is_table:
@@ -90,10 +97,11 @@ class FileMenu(QObject):
             self.preview(self._table[0])
 
     def ask_and_open(self, request: Request | None = None) -> None:
-        if self.may_discard():
-            kinds = f"Experiments, lessons and tables (*.lfd *.toml {_TABLES});;All files (*)"
-            if request or (name := QFileDialog.getOpenFileName(self.window, "Open", self._folder(), kinds)[0]):
-                self.open(request or Request(Path(name)))
+        kinds = f"Experiments, lessons and tables (*.lfd *.toml {_TABLES});;All files (*)"
+        if request is None and (name := QFileDialog.getOpenFileName(self.window, "Open", self._folder(), kinds)[0]):
+            request = Request(Path(name))
+        if request and (request.is_lesson or self.may_discard()):  # a lesson only sets the open work aside
+            self.open(request)
 
     def paste(self) -> None:
         self.ask_and_open(Request(pasted=QApplication.clipboard().text()))
@@ -137,6 +145,10 @@ class FileMenu(QObject):
         return True
 
     def may_discard(self) -> bool:
+        return self.leave_lesson() and self.ask_to_save()
+
+    def ask_to_save(self) -> bool:
+        """False if the user would rather stay."""
         if not self.document.modified:
             return True
         choices = QMessageBox.StandardButton

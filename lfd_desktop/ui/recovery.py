@@ -1,10 +1,11 @@
 """Unsaved work is copied to disk as it changes, and offered at the next start if its window never said goodbye."""
 
+import time
 import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, QLockFile, QObject, QTimer
+from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from lfd_desktop.files import documents
 from lfd_desktop.model.experiment import Experiment
@@ -89,7 +90,7 @@ class Recovery(QObject):
         else:
             changed, path, lock = orphans[-1]
             self._offered = path, lock
-            when = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(changed)), QLocale.FormatType.ShortFormat)
+            when = time.strftime("%d %B at %H:%M", time.localtime(changed)).lstrip("0")
             others = f" {len(orphans) - 1} more will be offered after it." if len(orphans) > 1 else ""
             choices = {"Restore it": self._restore, "Discard it": self._discard, "Later": self.banner.hide}
             self.banner.say(f"Work from {when} was never saved.{others}", "warning", choices)

@@ -117,10 +117,12 @@ def _style_sheet() -> str:
     QWidget {{ font-size: {px(_BASE_PIXELS)}px; }}
     {tones}
     QLabel[kind="small"] {{ font-size: {px(12)}px; }}
+    QLabel[kind="prose"] {{ font-size: {px(14.5)}px; }}
     QLabel[kind="big"] {{ font-size: {px(22)}px; font-weight: bold; }}
     QLabel[kind="title"] {{ font-size: {px(16)}px; font-weight: bold; }}
     QLabel[kind="heading"], QToolButton[kind="heading"] {{ font-size: {px(12)}px; font-weight: bold; color: {c["muted"]}; }}
     QFrame[kind="card"] {{ background: {c["paper"]}; border: 1px solid {c["line"]}; border-radius: 7px; }}
+    QFrame[kind="lesson"] {{ background: {c["paper"]}; border: 1px solid {c["accent"]}; border-radius: 7px; }}
     QLabel[floating="true"] {{ background: {c["paper"]}; border: 1px solid {c["line"]}; border-radius: 5px; padding: 3px; }}
     QScrollArea {{ border: none; }}
     QPushButton, QToolButton, QComboBox, QLineEdit {{
@@ -133,6 +135,8 @@ def _style_sheet() -> str:
     QPushButton[kind="tab"] {{ border: none; border-bottom: 2px solid transparent; border-radius: 0; padding: 4px 7px; color: {c["muted"]}; }}
     QPushButton[kind="tab"]:checked {{ background: none; color: {c["accent"]}; border-color: {c["accent"]}; }}
     QPushButton[kind="tab"]:focus {{ background: {c["faint"]}; }}
+    QPushButton[kind="answer"]:checked {{ background: {c["faint"]}; }}
+    QPushButton[kind="ask"] {{ padding: 0 4px; font-size: {px(11)}px; color: {c["accent"]}; border-radius: 7px; }}
     QToolButton[kind="tool"]:checked {{ background: {c["faint"]}; border: 2px solid {c["accent"]}; padding: 2px; }}
     QPushButton:disabled, QToolButton:disabled, QComboBox:disabled, QLineEdit:disabled {{ color: {c["ghost"]}; }}
     QPushButton[kind="main"]:disabled {{ background: {c["faint"]}; border-color: {c["line"]}; }}

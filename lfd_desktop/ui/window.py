@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from lfd_desktop.files.disk import RESOURCES
 from lfd_desktop.files.opening import Request
@@ -24,6 +24,9 @@ from lfd_desktop.ui.export_menu import ExportMenu
 from lfd_desktop.ui.file_menu import FileMenu
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.labs.lab import Lab
+from lfd_desktop.ui.lessons.diagram import DiagramPage
+from lfd_desktop.ui.lessons.guide import Guide
+from lfd_desktop.ui.lessons.menu import LessonMenu
 from lfd_desktop.ui.page import Page
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.recovery import Recovery
@@ -50,6 +53,8 @@ class MainWindow(QMainWindow):
         self.status = Banner("status")
         self.files = FileMenu(self, self.player, self.status)
         self.exports = ExportMenu(self.files, lambda: self.page.plots())
+        self.guide = Guide(self.player)
+        self.lessons = LessonMenu(self.guide, self.files, self.commands, lambda: self.page)
         self.recovery = Recovery(self.document, self._unsaved, self.files.may_discard)
         self.workbench = Workbench(self.player, self.commands)
         self._pages: dict[str, Page] = {"workbench": self.workbench}
@@ -67,9 +72,10 @@ class MainWindow(QMainWindow):
     @property
     def page(self) -> Page:
         """The page on top. Labs are built on first use."""
-        name = self.document.experiment.page
+        name = "diagram" if self.guide.diagram else self.document.experiment.page
         if name not in self._pages:
-            self._pages[name] = Lab(self.document)
+            self._pages[name] = DiagramPage(self.guide) if self.guide.diagram else Lab(self.document)
+            self._pages[name].drawn.connect(self.lessons.show_card)
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
 
@@ -123,19 +129,27 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         self._tabs = {}
+        self.commands.menus["&View"].addSeparator()
         for key, (name, title) in enumerate(PAGES.items(), 1):
             action = self.commands.add(f"page_{name}", Command(title, f"Ctrl+{key}"))
             action.triggered.connect(lambda _, name=name: self.document.turn_to(name))
+            self.commands.menus["&View"].addAction(action)
             self._tabs[name] = button(title, action.trigger)
             self._tabs[name].setCheckable(True)
             self._tabs[name].setToolTip(action.toolTip())
         present = button("Present", self.commands["present"].trigger)
-        self.commands["present"].toggled.connect(lambda on: present.setText("Leave" if on else "Present"))
+        self.commands["present"].toggled.connect(lambda on: present.setText("Exit" if on else "Present"))
         self.setCentralWidget(centre := QWidget())
         stack = QVBoxLayout(centre)
         stack.setContentsMargins(6, 4, 6, 0)
         stack.setSpacing(4)
-        stack.addWidget(row(*self._tabs.values(), None, present))
+        course = button("Lessons", lambda: self.lessons.pop_up(course))
+        self._tab_bar = row(*self._tabs.values(), None)
+        top = QHBoxLayout()
+        top.setSpacing(5)
+        for widget in (self._tab_bar, self.lessons.bar, course, present):
+            top.addWidget(widget, int(not isinstance(widget, QPushButton)))
+        stack.addLayout(top)
         stack.addWidget(self.recovery.banner)
         stack.addWidget(self._stack, 1)
         stack.addWidget(self.status)
@@ -171,8 +185,11 @@ class MainWindow(QMainWindow):
             "shortcuts": lambda: help.show_shortcuts(self),
             "about": lambda: help.show_about(self),
         }
-        for name, command in commands.items():
-            self.commands[name].triggered.connect(lambda _, command=command: command())
+        self.commands.connect(commands)
+        files.leave_lesson = self.lessons.leave
+        files.lesson_read.connect(self.lessons.start)
+        self.guide.changed.connect(self._follow)
+        self.workbench.drawn.connect(self.lessons.show_card)
         recent = self.commands.submenus["recent"]
         recent.aboutToShow.connect(lambda: files.fill_recent(recent))
         files.fill_samples(self.commands.submenus["samples"])
@@ -199,7 +216,9 @@ class MainWindow(QMainWindow):
         ):
             self.commands[command].setEnabled(enabled)
         self.commands["reveal"].setChecked(experiment.view.target)
+        self._tab_bar.setVisible(self.guide.lesson is None)
         self._stack.setCurrentWidget(self.page)
+        self.lessons.show_card()
         if self._complaining:
             self._complaining = False
             self.status.say("")
@@ -214,6 +233,8 @@ class MainWindow(QMainWindow):
             self.commands[name].trigger()
         elif kind == "page":
             self.document.turn_to(name)
+        elif kind == "lesson":
+            self.lessons.start_named(name)
         elif kind == "reread":
             self.files.reread()
 
@@ -222,7 +243,8 @@ class MainWindow(QMainWindow):
             self.document.edit(lambda experiment: make(experiment, figures))
 
     def _unsaved(self) -> Experiment | None:
-        return self.player.snapshot() if self.document.modified else None
+        wandering = self.guide.lesson and not self.guide.free
+        return self.guide.unsaved or (self.player.snapshot() if self.document.modified and not wandering else None)
 
     def _quit(self) -> None:
         self._quitting = True

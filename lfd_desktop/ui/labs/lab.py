@@ -95,7 +95,7 @@ class LabView(QWidget, Generic[S]):
         done = self._done[0]
         refused = isinstance(done, Refusal)
         self._stack.setCurrentIndex(int(refused))
-        self.right.setVisible(not refused and not self.right.empty)
+        self.right.setVisible(not refused and not self.right.empty and self.document.shows("figures"))
         self._look_for.setVisible(not refused and self.document.only is None)
         self._look_for.say(self.look_for)
         if isinstance(done, Refusal):

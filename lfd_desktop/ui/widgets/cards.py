@@ -17,6 +17,7 @@ from lfd_desktop.ui.widgets.labels import Text
 
 W = TypeVar("W", bound=QWidget)
 When = Callable[[Experiment], object]
+_LESSON_WIDTH = 320
 
 
 def button(title: str, action: Callable[[], object], main: bool = False) -> QPushButton:
@@ -68,6 +69,7 @@ class Card(QFrame):
         self._sentences: list[tuple[Text, Callable[[Experiment], str]]] = []
         self._fold: QToolButton | None = None
         self._title = title
+        self.panel = ""  # the name by which a lesson step shows the whole card
         self.heading = Text(title, kind="heading")
         self.setProperty("kind", "" if flat else "card")
         self.body = QVBoxLayout(self)
@@ -88,7 +90,8 @@ class Card(QFrame):
 
     @property
     def unfolded(self) -> bool:
-        return self._fold is None or self._fold.isChecked()
+        asked_for = self.panel in (self.document.only or ())
+        return self._fold is None or self._fold.isChecked() or asked_for
 
     def add(self, widget: W, when: When | None = None, key: str = "", stretch: int = 0) -> W:
         self._rows.append(_Row(widget, when, widget.path if isinstance(widget, Control) else key))
@@ -110,14 +113,30 @@ class Card(QFrame):
         """A folded part of this card, for what is rarely needed."""
         return self.add(Card(self.document, title, folded=True, flat=True), when)
 
+    def explain(self, words: str) -> None:
+        """Offer "what is this?" beside the title, to show these words under it."""
+        title, answer = self._fold or self.heading, Text(words, "muted", "small")
+        ask = button("?", lambda: answer.setVisible(answer.isHidden()))
+        ask.setProperty("kind", "ask")
+        ask.setToolTip("What is this?")
+        ask.setAccessibleName(f"What is this? {self._title}")
+        answer.linkActivated.connect(lambda link: follow_link(self.document, link))
+        self.heading.setWordWrap(False)
+        self.body.insertWidget(0, row(title, None, ask))
+        self.body.insertWidget(1, answer)
+        answer.hide()
+
     def wanted(self, experiment: Experiment) -> bool:
         """False when a lesson step hides every control here."""
         keys = self._keys(experiment)
-        return self.document.only is None or not self._keys(None) or not self.document.only.isdisjoint(keys)
+        only = self.document.only
+        if only is not None and self.panel in only:
+            return True
+        return only is None or not (self.panel or self._keys(None)) or not only.isdisjoint(keys)
 
     def refresh(self, experiment: Experiment) -> None:
         only = self.document.only
-        opened = self.unfolded or (only is not None and bool(self._keys(None)))
+        opened = self.unfolded or (only is not None and bool(self.panel or self._keys(None)))
         if self._fold:
             self._fold.setText(f"{'▾' if opened else '▸'} {self._title}")
             self._fold.setVisible(self.property("kind") == "card" or self.unfolded or not opened)
@@ -147,6 +166,7 @@ class Column(QScrollArea):
         super().__init__()
         self.document, self._width = document, width
         self._cards: list[tuple[Card, When | None]] = []
+        self._leader: QWidget | None = None
         inside = QWidget()
         self._stack = QVBoxLayout(inside)
         self._stack.setContentsMargins(0, 0, 0, 0)
@@ -161,6 +181,21 @@ class Column(QScrollArea):
     @property
     def empty(self) -> bool:
         return all(card.isHidden() for card, _ in self._cards)
+
+    def lead(self, lesson: QWidget | None) -> None:
+        """Put a lesson's card at the top, or take it away."""
+        if self._leader:
+            self._stack.removeWidget(self._leader)
+            self._leader.hide()
+        if lesson:
+            self._stack.insertWidget(0, lesson)
+            lesson.show()
+        self._leader = lesson
+        self._fit_width()
+
+    def set_width(self, width: int) -> None:
+        self._width = width
+        self._fit_width()
 
     def card(self, title: str = "", when: When | None = None, folded: bool | None = None) -> Card:
         return self.add(Card(self.document, title, folded), when)
@@ -187,4 +222,4 @@ class Column(QScrollArea):
         event.ignore()
 
     def _fit_width(self) -> None:
-        self.setFixedWidth(theme.px(self._width))
+        self.setFixedWidth(theme.px(_LESSON_WIDTH if self._leader else self._width))

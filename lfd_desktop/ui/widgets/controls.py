@@ -181,7 +181,7 @@ class Tabs(Control):
             self.row.addWidget(each)
 
     def display(self, experiment: Experiment, value: Any) -> None:
-        offered = self.document.only is None or self.path in self.document.only
+        offered = self.document.shows(self.path)
         for name, each in self.buttons.items():
             each.setChecked(name == value)
             each.setVisible(offered or name == value)

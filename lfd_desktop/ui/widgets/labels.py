@@ -34,6 +34,11 @@ class Text(QLabel):
             self.setProperty("tone", tone)
             self.style().polish(self)
 
+    def restyle(self) -> None:
+        if "<a " in (shown := self.text()):  # a link keeps the colour that it was made in
+            self.clear()
+            self.setText(shown)
+
     def say_or_hide(self, text: str, tone: str | None = None) -> None:
         self.say(text, tone)
         self.setVisible(bool(text))

@@ -181,7 +181,10 @@ class Plot(pg.PlotWidget):
     def lift_legend(self) -> None:
         """Put the legend in the plot's top right corner, where height is scarce."""
         self.plotItem.layout.removeItem(self._legend)
-        self.plotItem.layout.addItem(self._legend, 2, 1)
+        self._legend.setParentItem(self.box)
+        self._legend.setPos(0, 0)
+        self.reframed.connect(lambda: self._legend.setFixedWidth(self.box.width()))
+        self._legend.setZValue(1)
         self._legend.flush_right = True
 
     def update_legend(self) -> None:

@@ -8,17 +8,15 @@ from PySide6.QtCore import QByteArray, QRectF
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from lfd_desktop.files import disk
+from lfd_desktop.files import disk, formulas
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui import preferences
-
-_SIZE = 24
 
 
 @lru_cache(256)
 def typeset(latex: str, pixels: float, colour: str, ratio: float) -> QImage:
     renderer = QSvgRenderer(QByteArray(_svg_of(latex).replace(b'"black"', f'"{colour}"'.encode())))
-    size = renderer.viewBoxF().size() * (pixels / _SIZE * ratio)
+    size = renderer.viewBoxF().size() * (pixels / formulas.SIZE * ratio)
     image = QImage(int(size.width()) + 1, int(size.height()) + 1, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     with QPainter(image) as painter:
@@ -33,10 +31,7 @@ def _svg_of(latex: str) -> bytes:
     kept = preferences.folder() / "formulas" / f"{hashlib.sha256(latex.encode()).hexdigest()[:32]}.svg"
     with suppress(OSError):
         return kept.read_bytes()
-    import ziamath
-
-    ziamath.config.svg2 = False  # Qt draws its default SVG as fragments
-    svg = ziamath.Latex(latex, size=_SIZE, color="black").svg().encode()
+    svg = formulas.svg_of(latex)
     with suppress(OSError, Refusal):
         kept.parent.mkdir(parents=True, exist_ok=True)
         disk.write(kept, [svg])

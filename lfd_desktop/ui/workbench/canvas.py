@@ -56,7 +56,7 @@ class Canvas(XSpace):
             self._points.draw(*self.points())
         if self.is_new("fixed", run.target, experiment.view.target, experiment.pins, self.frame, self.data.columns):
             self._fixed.draw(*self.target(run.target if experiment.view.target else None), *self._ghosts())
-        if figures is None or not (figures.e_in.n or figures.g.any()):
+        if figures is None or not (figures.g.any() or (figures.e_in.n and player.document.shows("timeline"))):
             self.is_new("hypothesis")
             for layer in (self._shading, self._boundary, self._rings):
                 layer.draw()
@@ -111,7 +111,7 @@ class Canvas(XSpace):
             return  # a refresh is on its way
         if len(lit := lit[lit < len(up)]):
             marks.append(Dots(across[lit], up[lit], size + 8, fill="ring", role="accent"))
-        if figures and not (player.playing and player.rate > _SLOW):
+        if figures and player.document.shows("timeline") and not (player.playing and player.rate > _SLOW):
             run, t = figures.run, figures.t - player.gliding
             if (n := run.picked(t)) is not None:
                 row = run.train_rows[n]

@@ -115,8 +115,8 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
     card.setting("learner.eta", lambda e: rule(e).has_rate)
     if player:
         rate = card.add(Text("", "muted", "small"), lambda e: rule(e).has_rate and e.learner.eta is None, "learner.eta")
-        player.changed.connect(say_rate := lambda: rate.say(f"Automatic η = {text.number(player.run.eta)}"))
-        say_rate()
+        player.changed.connect(lambda: rate.say(_automatic_rate(player)))
+        rate.say(_automatic_rate(player))
     card.setting("learner.steps", iterates)
     card.sentence(
         lambda e: "Step 0 is set by hand. [Start from w = 0](set:learner.start=zero)" * (e.learner.start == "hand"),
@@ -131,6 +131,10 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
 
 def rule(experiment: Experiment) -> Rule:
     return RULES[experiment.learner.name]
+
+
+def _automatic_rate(player: Player) -> str:
+    return f"Automatic η = {text.number(player.run.eta)}"
 
 
 def _hypotheses(experiment: Experiment) -> dict[str, str]:

@@ -7,8 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout
 
-from lfd_desktop.model import gestures, notes
+from lfd_desktop.model import gestures, named, notes
 from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.study import Named
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.actions import Actions, Command
 from lfd_desktop.ui.page import LEFT_WIDTH, Page, panel
@@ -49,7 +50,7 @@ class Workbench(Page):
         document = player.document
         super().__init__(document)
         self.player, self._actions = player, actions
-        self.selection, pinned = Selection(document), PinnedRuns(document)
+        self.selection, self._pinned = Selection(document), PinnedRuns(document)
         self.choices = Column(document, LEFT_WIDTH)
         self.choices.add(data_card(document))
         self.choices.add(hypothesis_card(document))
@@ -66,8 +67,8 @@ class Workbench(Page):
         self._shown: tuple[Experiment | None, object] = None, None
         self._remarked: object = None
         self._tool_buttons = self._make_tools()
-        self.timeline = Timeline(player, actions, pinned)
-        self.side = SidePanel(player, actions, pinned)
+        self.timeline = Timeline(player, actions, self._pinned)
+        self.side = SidePanel(player, actions, self._pinned)
         self._lay_out()
         self._connect()
 
@@ -78,6 +79,14 @@ class Workbench(Page):
     @property
     def left(self) -> Column:
         return self.choices
+
+    def figures(self) -> Named | None:
+        experiment, figures, pinned = self.document.experiment, self.player.figures, self._pinned.ready()
+        if not (figures and figures.run.finished and figures.run.setup == experiment.setup):
+            return None
+        if len(pinned) < len(experiment.pins):
+            return None
+        return named.of_workbench(experiment, figures, self.timeline.plot.curves, [each for _, _, each in pinned])
 
     def refresh(self) -> None:
         experiment, run = self.document.experiment, self.player.run
@@ -91,6 +100,7 @@ class Workbench(Page):
         self.timeline.refresh()
         self.side.follow()
         self._refresh_beside()
+        self.drawn.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.restyle()
@@ -122,7 +132,8 @@ class Workbench(Page):
         pin.setToolTip("Keep this run as a ghost, to compare others with it (P)")
         others = [IconButton(actions[name]) for name in ("undo", "redo", "fit_view")]
         clear = button("Clear", actions["clear_points"].trigger)
-        toolbar = row(*self._tool_buttons.values(), None, *others, clear, pin, self._beside_choice)
+        self._editing, self._extras = row(*self._tool_buttons.values()), row(others[2], clear, pin)
+        self._toolbar = toolbar = row(self._editing, None, *others[:2], self._extras, self._beside_choice)
         toolbar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._pair, middle = QSplitter(childrenCollapsible=False), QSplitter(Qt.Orientation.Vertical)
         self._pair.addWidget(self.canvas)
@@ -157,12 +168,19 @@ class Workbench(Page):
         for name, command in commands.items():
             self._actions[name].triggered.connect(lambda _, command=command: self.isHidden() or command())
         self.player.changed.connect(self.follow)
+        self._pinned.changed.connect(self.drawn)
         selection.changed.connect(self._refresh_beside)
         document.replaced.connect(self.canvas.forget_axes)
 
     def _follow_settings(self, experiment: Experiment) -> None:
         self.choices.refresh(experiment)
         self._beside_choice.refresh(experiment)
+        shows = self.document.shows
+        self._editing.setVisible(shows("points"))
+        self._extras.setVisible(self.document.only is None)
+        self._beside_choice.setVisible(shows("view.beside"))
+        self._toolbar.setVisible(shows("points") or shows("view.beside"))
+        self.timeline.setVisible(shows("timeline"))
         real, name = experiment.data.real, experiment.view.beside
         for action in ("tool_minus", "tool_flip", "flip_selected"):
             self._actions[action].setEnabled(not real)

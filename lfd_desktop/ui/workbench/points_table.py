@@ -109,7 +109,7 @@ class PointsTable(Beside):
         self.table.setAccessibleName("Points")
         self.table.setModel(self._points)
         self.table.setTabKeyNavigation(False)
-        self.table.horizontalHeader().setMinimumSectionSize(theme.px(66))
+        self.table.horizontalHeader().setMinimumSectionSize(theme.px(76))
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.selectionModel().selectionChanged.connect(self._tell_canvas)
         self.stack.addWidget(self.table, 1)

@@ -20,6 +20,7 @@ from lfd_desktop.ui.widgets.cards import Column, button, row
 from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Text, Tile
 from lfd_desktop.ui.widgets.marks import Bars, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot
+from lfd_desktop.ui.workbench.glossary import GLOSSARY, explained
 from lfd_desktop.ui.workbench.pinned import PinnedRuns
 from lfd_desktop.ui.workbench.weights_table import WeightsTable
 
@@ -33,6 +34,7 @@ _FORMULAS = {
 }
 _SHAPES = {"nothing": "empty", "lines": "a pair of lines", "ellipse": "an ellipse"}
 _UPDATE_ROWS = 6
+_NARROW = 250  # enough without the bounds' formulas
 
 
 def _short(value: float) -> str:
@@ -89,6 +91,7 @@ class SidePanel(Column):
         super().__init__(player.document, RIGHT_WIDTH)
         self._player, self._pinned = player, pinned
         self._shown: tuple[Experiment | None, Figures | None] = None, None
+        self._only: object = None
         self.errors = self.card("ERRORS")
         self._tiles = {name: Tile(f"E_{name[2:]}", name) for name in ("e_in", "e_val", "e_test", "e_out")}
         self._tiles["e_in"].remark.setObjectName("e_in_count")
@@ -100,16 +103,20 @@ class SidePanel(Column):
         self._build_compare(actions)
         self._build_bounds()
         self._build_weights()
+        for name, card in zip(GLOSSARY, (self.errors, self.bounds, self._update, self._weights), strict=True):
+            card.panel = name
+            card.explain(explained(name))
         pinned.changed.connect(self._show_pins)
 
     def _build_compare(self, actions: Actions) -> None:
         card = self.card("COMPARE", lambda e: e.pins)
+        card.panel = "figures"
         self._pins = card.add(NumberGrid())
         card.setting("view.per_example", title="Plot curves per example seen")
         card.add(button("Unpin all", actions["unpin"].trigger), key="view.per_example")
 
     def _build_bounds(self) -> None:
-        self.card("BOUNDS", lambda e: e.data.real).sentence(lambda _: SQUARED_ERROR)
+        self.card("BOUNDS", lambda e: e.data.real).sentence(lambda _: SQUARED_ERROR, key="bounds")
         self.bounds = card = self.card("WHERE CAN E_out BE?", lambda e: not e.data.real)
         self._intervals = card.add(_Intervals())
         self._bounds = {key: _Bound(key) for key in _FORMULAS}
@@ -143,11 +150,16 @@ class SidePanel(Column):
 
     def follow(self) -> None:
         experiment, figures = self.document.experiment, self._player.figures
+        if self.document.only != self._only:
+            self._only, self._shown = self.document.only, (None, None)
         if experiment is self._shown[0] and figures is self._shown[1]:
             return
         if experiment is not self._shown[0]:
             self.refresh(experiment)
+            self.setVisible(not self.empty)
+            self.set_width(_NARROW if self.bounds.isHidden() and self._only is not None else RIGHT_WIDTH)
             self.bounds.heading.say(f"WHERE CAN E_out BE?  {text.percent(1 - experiment.bounds.delta)} SURE")
+            self._tiles["e_val"].setVisible(self._only is None or bool(experiment.data.points.held.any()))
             self._tiles["e_test"].setVisible(bool(experiment.data.test))
             self._tiles["e_out"].setVisible(experiment.data.known or not experiment.data.test)
         self._shown = experiment, figures

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout
 
 from lfd_desktop.core.arrays import Floats
@@ -144,6 +145,7 @@ class Timeline(QFrame):
     def __init__(self, player: Player, actions: Actions, pinned: PinnedRuns) -> None:
         super().__init__()
         self.setProperty("kind", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._player = player
         self._play = button("Play", actions["play"].trigger, main=True)
         self._scrub, self._speed = Track("Step"), Combo("Speed")
@@ -185,6 +187,10 @@ class Timeline(QFrame):
         self._play.setFixedWidth(theme.px(62))
         self._step.setFixedWidth(theme.px(124))
         self._why.setFixedHeight(theme.px(30))
+        self._speed.setVisible(self.width() > theme.px(500))  # the arrow keys still change it
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.restyle()
 
     def refresh(self) -> None:
         player, run = self._player, self._player.run

@@ -35,9 +35,9 @@ class _Weights(QAbstractTableModel):
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return (
-            text.feature(self.names[section])[:24] if role == Role.DisplayRole and section < len(self.names) else None
-        )
+        if role != Role.DisplayRole or section >= len(self.names):
+            return None
+        return f"w{text.low(section)} of {text.feature(self.names[section])[:24]}"
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         return text.number(self.w[index.row()], 8) if role in (Role.DisplayRole, Role.EditRole) else None

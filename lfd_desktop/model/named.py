@@ -1,0 +1,52 @@
+"""The figures of a page by name, which is how lessons quote and check them."""
+
+import numpy as np
+
+from lfd_desktop.model import notes
+from lfd_desktop.model.curves import Curves
+from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.figures import Figures, figures_of
+from lfd_desktop.model.labs.study import Named, study_type
+from lfd_desktop.model.pins import LETTERS
+from lfd_desktop.model.regularization import size_of
+from lfd_desktop.model.report import values_of
+from lfd_desktop.model.run import Run
+from lfd_desktop.model.schema import get
+
+
+def of_workbench(experiment: Experiment, figures: Figures, curves: Curves, pinned: list[Figures]) -> Named:
+    """The numbers of `report --json` and a few more; those of a pinned run are `A.e_in`, `B.e_in`, …"""
+    named = _of_run(experiment, figures) | {"rises": int((np.diff(curves["e_in"][1]) > 0).sum())}  # of E_in
+    for letter, each in zip(LETTERS, pinned, strict=False):
+        named |= {f"{letter}.{name}": value for name, value in _of_run(experiment, each).items()}
+    return named
+
+
+def of_settings(experiment: Experiment) -> Named:
+    return {path: get(experiment, path) for path, s in SETTINGS.items() if s.kind is not str and "." in path}
+
+
+def computed(experiment: Experiment) -> Named:
+    """Everything that the window would show for this experiment once it is at rest."""
+    if experiment.page != "workbench":
+        return of_settings(experiment) | study_type(experiment)(experiment).finish().figures()
+    run = Run(experiment.setup).finish()
+    list(notes.decide_separability(run))
+    pinned = [figures_of(Run(pin.setup).finish(), pin.step) for pin in experiment.pins]
+    figures = figures_of(run, experiment.step)
+    return of_settings(experiment) | of_workbench(experiment, figures, Curves(run).finish(), pinned)
+
+
+def _of_run(experiment: Experiment, figures: Figures) -> Named:
+    run, values = figures.run, values_of(figures, experiment)
+    separated = run.stopped == "converged" and not run.rule.has_loss
+    return {name: value for name, value in values.items() if value is None or isinstance(value, int | float)} | {
+        "converged": int(run.stopped == "converged"),
+        "diverged": int(run.stopped == "diverged"),
+        "separable": 1 if separated else None if run.separable is None else int(run.separable),
+        "dimension": len(figures.g),
+        "nonzero": int(np.count_nonzero(figures.g)),
+        "size": size_of(run, figures.g),
+        **{f"w{j}": float(w_j) for j, w_j in enumerate(figures.g[:21])},
+    }

@@ -1,0 +1,140 @@
+"""The lesson being followed. The user's own work is set aside meanwhile, and comes back when the lesson closes."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from lfd_desktop.files import lessons
+from lfd_desktop.model import claims, named, scenes
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.lesson import Lesson, Settings, Step
+from lfd_desktop.ui.lessons import progress
+from lfd_desktop.ui.player import Player
+
+
+class Guide(QObject):
+    changed = Signal()
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(player)
+        self.player, self.document = player, player.document
+        self.lesson: Lesson | None = None
+        self.index = 0
+        self.free = False  # every control is shown, not only the step's
+        self.answers: dict[int, int] = {}  # by step
+        self.unsaved: Experiment | None = None  # the work that was set aside, if it has never been saved
+        self._scene = Experiment()
+        self._own_work: Callable[[], None] = lambda: None
+        self._as_left: dict[int, Callable[[], None]] = {}
+        self._turning = False
+        self.document.replaced.connect(self._notice_other_work)
+
+    @property
+    def step(self) -> Step | None:
+        return self.lesson.steps[self.index] if self.lesson else None
+
+    @property
+    def diagram(self) -> str:
+        return self.step.diagram if self.step and not self.free else ""
+
+    def open(self, lesson: Lesson, index: int = 0) -> None:
+        if self.lesson is None:
+            self.unsaved = self.player.snapshot() if self.document.modified else None
+            self._own_work = self._set_aside()
+        self.lesson, self.index, self.answers, self._as_left = lesson, index, {}, {}
+        self.reset()
+
+    def close(self) -> None:
+        if self.lesson:
+            self._forget()
+            self._own_work()
+            self.changed.emit()
+
+    def go(self, index: int) -> None:
+        """A step that was experimented on is found again as it was left."""
+        if self.lesson and 0 <= index < len(self.lesson.steps) and index != self.index:
+            if self.document.modified or self.index in self.answers:
+                self._as_left[self.index] = self._set_aside()
+            self.index = index
+            self._turn(self._as_left.pop(index, None))
+
+    def reset(self) -> None:
+        self.answers.pop(self.index, None)
+        self._turn(None)
+
+    def set_free(self, free: bool) -> None:
+        self.free = free
+        self._restrict()
+        self.changed.emit()
+        self.document.changed.emit()
+
+    def answer(self, choice: int) -> None:
+        if self.lesson and self.step and (question := self.step.question):
+            first, self.answers[self.index] = self.index not in self.answers, choice
+            if first:
+                self._apply(self.document.experiment, question.reveal)
+                if question.play and not self.player.playing:
+                    self.player.toggle()
+            if not self.step.challenge:
+                progress.note(self.lesson, self.step)
+            self.changed.emit()
+
+    def show_solution(self) -> None:
+        if self.step and self.step.challenge:
+            self._apply(self._scene, self.step.challenge.solution)
+
+    def verdict(self, figures: Named | None) -> str:
+        """Of the step's challenge: "solved", "open", or "strayed" when other settings than its own were moved."""
+        step = self.step
+        if not (self.lesson and step and step.challenge):
+            return "open"
+        if not scenes.keeps_to_the_rules(step, self._scene, self.document.experiment):
+            return "strayed"
+        if figures is None or not all(claims.holds(condition, figures) for condition in step.challenge.goal):
+            return "open"
+        progress.note(self.lesson, step)
+        return "solved"
+
+    def with_settings(self, figures: Named | None) -> Named | None:
+        return None if figures is None else named.of_settings(self.document.experiment) | figures
+
+    def _apply(self, start: Experiment, settings: Settings) -> None:
+        self.document.edit(lambda _: scenes.staged(start, settings))
+        if "step" in settings:
+            self.player.jump(self.document.experiment.step)
+
+    def _turn(self, restore: Callable[[], None] | None) -> None:
+        if not (self.lesson and (step := self.step)):
+            return
+        self._scene, self.free = lessons.scene_of(self.lesson, step), False
+        self._restrict()
+        self._turning = True
+        try:
+            restore() if restore else self.document.open(self._scene)
+        finally:
+            self._turning = False
+        if not (step.question or step.challenge):
+            progress.note(self.lesson, step)
+        self.changed.emit()
+
+    def _restrict(self) -> None:
+        controls = None if self.free or self.step is None else self.step.controls
+        self.document.only = None if controls is None else frozenset(controls)
+
+    def _set_aside(self) -> Callable[[], None]:
+        restore, playhead = self.document.set_aside(), self.player.snapshot().step
+
+        def bring_back() -> None:
+            restore()
+            self.player.jump(playhead)
+
+        return bring_back
+
+    def _notice_other_work(self) -> None:
+        if self.lesson and not self._turning:
+            self._forget()
+            self.changed.emit()
+
+    def _forget(self) -> None:
+        self.lesson, self.unsaved, self.document.only, self._as_left = None, None, None, {}
