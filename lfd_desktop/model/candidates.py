@@ -101,9 +101,12 @@ class Candidates:
 
     @np.errstate(all="ignore")
     def errors(self, sample: Sample, w: Floats) -> Floats:
-        """The mean error of (B, L, D) weights of any one order, each on its own sample or all on one: (B, L)."""
+        """The mean error of (B, L, D) weights of any one order, each on its own sample or all on one: (B, L).
+
+        An error that overflowed is infinite, never NaN.
+        """
         scores = w @ sample.z[..., : w.shape[-1]].swapaxes(1, 2)
-        return self.error(scores, sample.y[:, None]).mean(axis=-1)
+        return np.fmin(self.error(scores, sample.y[:, None]).mean(axis=-1), np.inf)
 
     def _factoring(self, n: int, d: int) -> int:
         searching = subsets(self.setup_of(self._widest, 0)) * (d * k**2 + 4000) if (k := self.recipe.at_most) else 0

@@ -2,8 +2,40 @@
 
 from typing import Annotated
 
+from lfd_desktop.model import limits
 from lfd_desktop.model.schema import Group, Setting
+
+MEMBERS = 2000
+_SOURCES = {"pins": "The pinned runs", "orders": "Several orders", "xor": "Three lines on XOR"}
 
 
 class BaggingSettings(Group, frozen=True):
-    view: Annotated[str, Setting("View", choices={"main": "Main"})] = "main"
+    view: Annotated[str, Setting("View", choices={"bag": "Bagging", "blend": "Blending"})] = "bag"
+    members: Annotated[
+        int,
+        Setting("Members M", "Bootstrap M learners and blend them", 1, MEMBERS, flag="bag", slider=(1, 1000), log=True),
+    ] = 25
+    draws: Annotated[
+        int | None,
+        Setting(
+            "Draws N′",
+            "The size of each bootstrap sample; as many as there are training points by default",
+            1,
+            limits.ROWS,
+            flag="draws",
+            slider=(2, 10_000),
+            log=True,
+        ),
+    ] = None
+    added: Annotated[int | None, Setting("Members", "How many are in the bag so far; all by default", 1, MEMBERS)] = (
+        None
+    )
+    source: Annotated[str, Setting("Blend", "The hypotheses to blend", choices=_SOURCES)] = "pins"
+    weighting: Annotated[
+        str,
+        Setting(
+            "Weights",
+            "Equal, or the α ≥ 0 with the least squared error on the validation points",
+            choices={"uniform": "Uniform", "linear": "Linear, α ≥ 0"},
+        ),
+    ] = "uniform"

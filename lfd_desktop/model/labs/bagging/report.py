@@ -1,0 +1,62 @@
+"""`report --bag`: the figures of the Bagging lab's first view, as text or JSON."""
+
+from lfd_desktop.model import text
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.figures import Figures, Measure, finite
+from lfd_desktop.model.guarantees import SQUARED_ERROR, Guarantee, guarantees_of
+from lfd_desktop.model.labs.bagging import words
+from lfd_desktop.model.labs.bagging.bag import Bag
+from lfd_desktop.model.report import Report, values_of
+
+_OF_ONE_RUN = ("weights", "step", "steps", "stopped", "eta", "d_vc", "vc_epsilon", "fixed_h_epsilon")
+
+
+def report(experiment: Experiment) -> Report:
+    bag = Bag(experiment).finish()
+    named, blend = bag.figures(), figures_of_blend(bag)
+    values = values_of(blend, experiment) | dict.fromkeys(_OF_ONE_RUN) | named
+    values |= {name: None if named[name] is None else int(named[name] or 0) for name in ("oob_points", "ties")}
+    if bag.real:  # an average of linear models is one of them
+        values["weights"] = [finite(w_j) for w_j in bag.w[: bag.added].mean(axis=0).tolist()]
+    return Report(values, _lines(bag, blend))
+
+
+def figures_of_blend(bag: Bag) -> Figures:
+    """G's errors in the shape that the bounds read."""
+    assert bag.single
+    named, single = bag.figures(), bag.single
+
+    def measure(name: str) -> Measure:
+        n, value = getattr(single, name).n, named[name]
+        return Measure(n, value, None if bag.real or value is None else round(value * n))
+
+    e_in, e_val, e_test = map(measure, ("e_in", "e_val", "e_test"))
+    return single._replace(e_in=e_in, e_val=e_val, e_test=e_test, e_out=named["e_out"], loss=None, e_aug=None)
+
+
+def held_out_bound(bag: Bag) -> Guarantee | None:
+    """Hoeffding, or the union bound after a selection: G is one hypothesis, however many members it has."""
+    blend, settings = figures_of_blend(bag), bag.experiment.bounds
+    bounds = guarantees_of(blend, settings)
+    return bounds and (bounds.union if settings.models > 1 else bounds.hoeffding)
+
+
+def _lines(bag: Bag, blend: Figures) -> list[str]:
+    named, members = bag.figures(), text.count(bag.added, "member")
+    lines = [
+        f"{bag.run.rule.title}: the {'average' if bag.real else 'vote'} of {members}, "
+        f"each fitted to {text.count(bag.draws, 'draw')} from {text.count(bag.n, 'training point')}.",
+        *filter(None, [bag.remark()]),
+        "",
+        f"{'':<14}{'Bagged':<14}One fit",
+    ]
+    remarks = {name: getattr(blend, name).tally for name in ("e_in", "e_val", "e_test") if getattr(blend, name).n}
+    remarks["e_oob"] = f"on {text.count(int(named['oob_points'] or 0), 'point')}"
+    remarks |= {"e_out": "f is known"} if bag.run.target else {}
+    for name, remark in remarks.items():
+        bagged, single = (text.number(named.get(key), 7) for key in (name, f"single_{name}"))
+        lines.append(f"{name.capitalize():<14}{bagged:<14}{single:<14}{remark}")
+    lines += ["", words.OUT_OF_BAG]
+    if not (bound := held_out_bound(bag)):
+        return [*lines, SQUARED_ERROR]
+    return [*lines, words.TIES, " ".join(filter(None, (bound.title, bound.value, bound.sentence))), words.NO_VC]

@@ -1,0 +1,134 @@
+"""Validating the workbench's own model: on its hold-out set, on V folds, or leaving one point out at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lfd_desktop.core.arrays import Floats, Mask
+from lfd_desktop.core.summary import summarize
+from lfd_desktop.core.validation import Folds
+from lfd_desktop.model import text
+from lfd_desktop.model.candidates import Candidates
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.figures import Figures, figures_of, finite
+from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.validation import folding
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.run import Run
+from lfd_desktop.model.schema import put
+
+NONE_HELD = "No points are held out, so there is no E_val. Raise the validation share."
+
+
+class CrossValidation(Study):
+    """E_cv of the workbench's setup, over `validation.folds` folds of its training points."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__(experiment)
+        self.candidates = Candidates(experiment.setup)
+        self.rows = np.flatnonzero(~experiment.data.points.held)  # of the data, that the folds share out
+        self.folds = self._deal()
+        folding.check_work(self.candidates, self.folds, "Use fewer folds, points or steps.", folding.FOLDS)
+        self.folding = folding.Folding(self.candidates, self.folds)
+        self.heavy = self.candidates.heavy
+        self._points = experiment.data.points[self.rows]
+        self._one_class = "" if experiment.data.real else folding.one_class(self.folds, self._points.y)
+
+    @staticmethod
+    def key(experiment: Experiment) -> object:
+        return experiment.setup, experiment.validation.folds
+
+    def grow(self) -> Iterator[float]:
+        yield from self.folding.grow(self.candidates.sample(self._points.x[None], self._points.y[None]))
+
+    def figures(self) -> Named:
+        errors = self.folding.errors
+        return {
+            "e_cv": finite(float(self.folding.e_cv[0, 0])),
+            "folds": len(errors),
+            "fold_sd": summarize(errors).sd,
+            "best_fold": finite(float(errors.min())),
+            "worst_fold": finite(float(errors.max())),
+        }
+
+    def remark(self) -> str:
+        """What is odd about these folds, if anything."""
+        return diverged(self.folding.diverged) or self._one_class
+
+    def _deal(self) -> Folds:
+        return folding.deal(self.experiment.data, self.experiment.validation.folds)
+
+
+class FoldByFold(CrossValidation):
+    """Any of the three methods, with g beside each g⁻. Hold-out is one fold of all the points."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self.holds_out = experiment.validation.method == "holdout"
+        super().__init__(experiment)
+        points = experiment.data.points
+        everything = {"data.points": points.holding(np.zeros(len(points), dtype=bool))} if self.holds_out else {}
+        self.run = Run(put(experiment.setup, everything))
+        self.whole: Figures | None = None  # of g, which learns from every point of every fold
+
+    @staticmethod
+    def key(experiment: Experiment) -> object:
+        settings = experiment.validation
+        return experiment.setup, settings.method, settings.folds * (settings.method == "folds")
+
+    def grow(self) -> Iterator[float]:
+        for share in super().grow():
+            yield 0.9 * share
+        for _ in self.run.grow():
+            yield 0.9
+        self.whole = figures_of(self.run)
+
+    @property
+    def count(self) -> int:
+        return len(self.folding.errors)
+
+    @property
+    def fold(self) -> int:
+        """The one on the canvas, from 0."""
+        return min(self.experiment.validation.fold, self.count) - 1
+
+    def held(self) -> Mask:
+        """The data's points that are in this fold."""
+        held = np.zeros(len(self.experiment.data.points), dtype=bool)
+        held[self.rows[self.folds.held(self.fold)]] = True
+        return held
+
+    def g_minus(self) -> Floats | None:
+        return None if np.isnan(self.folding.errors[self.fold]) else self.folding.w[self.fold]
+
+    def figures(self) -> Named:
+        w, whole, errors = self.g_minus(), self.whole, self.folding.errors
+        found = super().figures()
+        return found | {
+            "e_cv": None if self.holds_out else found["e_cv"],
+            "fold": self.fold + 1,
+            "k": len(self.folds.held(self.fold)),
+            "e_val": finite(float(errors[self.fold])),
+            "so_far": finite(float(errors[: self.fold + 1].mean())),
+            "e_out_minus": None if w is None else finite(self.run.e_out(w)),
+            "e_in": whole and whole.e_in.value,
+            "e_out": whole and whole.e_out,
+            "e_test": whole and whole.e_test.value,
+        }
+
+    def _deal(self) -> Folds:
+        data = self.experiment.data
+        if not self.holds_out:
+            return folding.deal(data, folds_asked(self.experiment))
+        n = len(folding.training_points(data))
+        if n == len(data.points):
+            raise Refusal(NONE_HELD, "data.validate")
+        self.rows = np.arange(len(data.points))
+        return Folds(np.argsort(data.points.held, kind="stable"), np.array([n, len(data.points)]))
+
+
+def folds_asked(experiment: Experiment) -> int | None:
+    return None if experiment.validation.method == "loo" else experiment.validation.folds
+
+
+def diverged(fits: int) -> str:
+    return f"{text.count(fits, 'fit')} diverged: η is too large. Lower it, or make it automatic." if fits else ""

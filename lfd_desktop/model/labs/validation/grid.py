@@ -1,0 +1,55 @@
+"""The Q × λ grid that the lab's settings ask for."""
+
+import math
+
+import numpy as np
+
+from lfd_desktop.model import text
+from lfd_desktop.model.candidates import Candidates
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.validation.settings import CANDIDATES
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.recipe import uses_lambda
+
+_AUTO_ORDER, _AUTO_WEIGHTS = 10, 45
+SMALLER = "Try fewer orders or values of λ."
+
+
+def varies_order(experiment: Experiment) -> bool:
+    """Circles and typed features have no order, so they stay as they are."""
+    return experiment.model.hypothesis in ("lines", "polynomial")
+
+
+def orders_of(experiment: Experiment) -> range:
+    settings, inputs = experiment.validation, experiment.data.inputs
+    if not varies_order(experiment):
+        return range(0)
+    small = [order for order in range(_AUTO_ORDER + 1) if math.comb(order + inputs, inputs) <= _AUTO_WEIGHTS]
+    highest = max(small[-1], settings.lowest) if settings.highest is None else settings.highest
+    return range(min(settings.lowest, highest), max(settings.lowest, highest) + 1)
+
+
+def lambdas_of(experiment: Experiment) -> list[float]:
+    """Rising, and rounded so that the number shown is the number used."""
+    settings = experiment.validation
+    if not uses_lambda(experiment.learner):
+        return []
+    spaced = np.geomspace(settings.least, settings.most, settings.lambdas)
+    return [0.0] * settings.zero + sorted({float(f"{lam:.3g}") for lam in spaced})
+
+
+def grid_key(experiment: Experiment) -> object:
+    return orders_of(experiment), lambdas_of(experiment)
+
+
+def candidates_of(experiment: Experiment) -> Candidates:
+    orders, lambdas = orders_of(experiment), lambdas_of(experiment)
+    if (count := len(orders) * len(lambdas)) > CANDIDATES:
+        grid = f"{text.count(len(orders), 'order')} by {len(lambdas):,} values of λ"
+        raise Refusal(
+            f"A grid of {grid} has {count:,} models, over the limit of {CANDIDATES}. {SMALLER}", "validation.lambdas"
+        )
+    try:
+        return Candidates(experiment.setup, orders, lambdas)
+    except Refusal as refusal:
+        raise Refusal(f"The grid’s highest order is too high. {refusal}", "validation.highest") from None

@@ -1,0 +1,164 @@
+"""Selecting by E_val again and again on fresh samples: how the winner flatters itself, and how large K should be."""
+
+from collections.abc import Generator, Iterator
+
+import numpy as np
+
+from lfd_desktop.core.arrays import Floats, Ints
+from lfd_desktop.core.bounds import hoeffding_epsilon
+from lfd_desktop.core.sample import Sample
+from lfd_desktop.core.summary import Tally, summarize
+from lfd_desktop.core.validation import select
+from lfd_desktop.model import trials
+from lfd_desktop.model.candidates import Fits
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.validation import grid
+from lfd_desktop.model.labs.validation.cross import NONE_HELD
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.schema import put
+from lfd_desktop.model.setup import validation_share
+
+Cells = tuple[Ints, Ints]  # each run's winner
+_SHARES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+
+
+class _Repeats(Study):
+    def __init__(self, experiment: Experiment, fits_a_run: int) -> None:
+        super().__init__(experiment)
+        trials.known_target(experiment.data)
+        self.n, self.runs = experiment.data.n, experiment.validation.runs
+        if self.n < 2:
+            raise Refusal("One point must train and one must validate. Raise N.", "data.n")
+        self.candidates = candidates = grid.candidates_of(experiment)
+        self.models = candidates.shape[0] * candidates.shape[1]
+        self._widest = candidates.setup_of(candidates.shape[0] - 1, candidates.shape[1] - 1)
+        trials.check_work(self._widest, self.n, self.runs, "validation.runs")
+        candidates.check_work(self.n, self.runs * fits_a_run, f"{grid.SMALLER} Or lower the runs.", "validation.runs")
+        self.heavy = candidates.heavy or trials.is_heavy(self._widest, self.n)
+        self.estimated = trials.is_estimated(self._widest, self.n)
+        self.tally, self.diverged = Tally(self.runs), 0
+
+    @staticmethod
+    def key(experiment: Experiment) -> object:
+        return trials.without_points(experiment.setup), grid.grid_key(experiment), experiment.validation.runs
+
+    def grow(self) -> Iterator[float]:
+        for batch in trials.batches(self._widest, self.n, self.runs, growth=4):
+            yield from trials.within(self.tally.count / self.runs, len(batch.y) / self.runs, self._measure(batch))
+
+    def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
+        raise NotImplementedError
+
+    def _select(
+        self, batch: trials.Batch, sample: Sample, k: int
+    ) -> Generator[float, None, tuple[Fits, Cells, Floats]]:
+        """Fit all but the last K points, and pick each run's winner by its error on those; by E_in if K = 0."""
+        train, held = trials.split(sample, k)
+        fits = Fits(self.candidates, train, batch.streams)
+        yield from fits.grow()
+        self.diverged += fits.diverged
+        errors = np.empty((len(batch.y), *self.candidates.shape))
+        for i, w in enumerate(fits.w):
+            errors[:, i] = self.candidates.errors(held if k else train, w)
+            yield 1.0
+        cells = select(errors)
+        return fits, cells, errors[np.arange(len(errors)), *cells]
+
+    def _e_out(self, batch: trials.Batch, fits: Fits, cells: Cells) -> Generator[float, None, Floats]:
+        w = np.zeros((len(batch.y), max(self.candidates.sizes)))  # H_Q is the widest H with its last weights at 0
+        for i, of_order in enumerate(fits.w):
+            won = cells[0] == i
+            w[won, : of_order.shape[-1]] = of_order[won, cells[1][won]]
+        return (yield from trials.at_share(1.0, trials.true_errors(self._widest, batch, w)))
+
+    def epsilon(self, k: int, models: int) -> float | None:
+        """The union bound's, which does not cover squared error."""
+        return None if self.experiment.data.real else hoeffding_epsilon(k, self.experiment.bounds.delta, models)
+
+
+class Optimism(_Repeats):
+    """The winner's E_out − E_val, beside that of the workbench's model, which was fixed before the samples came."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__(experiment, 1)
+        self.k = int(validation_share(experiment.data.validate, self.n) * self.n + 0.5 + 1e-9)
+        if not 0 < self.k < self.n:
+            raise Refusal("No points are left to train on. Lower the share." if self.k else NONE_HELD, "data.validate")
+        self.heavy |= trials.is_heavy(experiment.setup, self.n)
+
+    def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
+        sample = trials.sample_of(self._widest, batch)
+        fits, cells, e_val = yield from trials.within(0, 0.9, self._select(batch, sample, self.k))
+        e_out = yield from trials.at_share(0.9, self._e_out(batch, fits, cells))
+        fixed = yield from trials.within(0.9, 0.1, trials.fit(self.candidates.setup, batch, self.k))
+        self.tally.add(winner_e_val=e_val, winner_e_out=e_out, fixed_e_val=fixed.e_val, fixed_e_out=fixed.e_out)
+
+    @np.errstate(invalid="ignore")
+    def gaps(self, who: str) -> Floats:
+        e_val, e_out = self.tally[f"{who}_e_val"], self.tally[f"{who}_e_out"]
+        return e_out[: len(e_val)] - e_val  # another thread may have added runs in between
+
+    def figures(self) -> Named:
+        one, union = self.epsilon(self.k, 1), self.epsilon(self.k, self.models)
+        found: Named = {"runs": self.tally.count, "models": self.models, "k": self.k}
+        found |= {"hoeffding_epsilon": one, "union_epsilon": union}
+        for who in ("winner", "fixed"):
+            gaps = self.gaps(who)
+            gap = summarize(gaps)
+            found |= {f"{who}_{name}": summarize(self.tally[f"{who}_{name}"]).mean for name in ("e_val", "e_out")}
+            found |= {f"{who}_optimism": gap.mean, f"{who}_se": gap.se, f"{who}_median": gap.median}
+            for name, runs in {
+                "flattered": gaps > 0,
+                "beyond_hoeffding": one and np.abs(gaps) > one,
+                "beyond_union": union and np.abs(gaps) > union,
+            }.items():
+                found[f"{who}_{name}"] = None if runs is None or not len(gaps) else float(np.mean(runs))
+        return found
+
+
+class SizeOfK(_Repeats):
+    """For each K, on the same samples: the winner's E_val and E_out, and its E_out once retrained."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        n = experiment.data.n
+        self.ks = sorted({min(max(round(share * n), 1), n - 1) for share in _SHARES})
+        super().__init__(experiment, len(self.ks) // 2 + 2)
+
+    @staticmethod
+    def key(experiment: Experiment) -> object:
+        return _Repeats.key(put(experiment, {"data.validate": "0"}))
+
+    def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
+        sample, width = trials.sample_of(self._widest, batch), 1 / (len(self.ks) + 1)
+        whole, cells, _ = yield from trials.within(0, width, self._select(batch, sample, 0))
+        found = {"by_e_in": (yield from trials.at_share(width, self._e_out(batch, whole, cells)))}
+        for done, k in enumerate(self.ks, 1):
+            fits, cells, found[f"e_val{k}"] = yield from trials.within(
+                done * width, width, self._select(batch, sample, k)
+            )
+            for name, of in (("minus", fits), ("retrained", whole)):
+                found[f"{name}{k}"] = yield from trials.at_share((done + 1) * width, self._e_out(batch, of, cells))
+            with np.errstate(invalid="ignore"):
+                found[f"miss{k}"] = np.abs(found[f"minus{k}"] - found[f"e_val{k}"])
+        self.tally.add(**found)
+
+    def average(self, name: str) -> float | None:
+        return getattr(summarize(self.tally[name]), self.experiment.validation.average)
+
+    def curve(self, name: str) -> Floats:
+        """Against K: "e_val", "minus" for E_out(g⁻), "retrained" for E_out(g), or "miss" for |E_out(g⁻) − E_val|."""
+        return np.array([self.average(f"{name}{k}") for k in self.ks], dtype=float)
+
+    def standard_errors(self, name: str) -> Floats:
+        return np.array([summarize(self.tally[f"{name}{k}"]).se for k in self.ks], dtype=float)
+
+    def figures(self) -> Named:
+        found: Named = {"runs": self.tally.count, "models": self.models, "by_e_in_e_out": self.average("by_e_in")}
+        minus = self.curve("minus")
+        best = None if np.isnan(minus).all() else self.ks[int(np.nanargmin(minus))]
+        for where, k in (("best", best), ("least", self.ks[0]), ("most", self.ks[-1])):
+            found[f"{where}_k"] = k
+            for ours, name in (("e_out", "retrained"), ("e_out_minus", "minus"), ("e_val", "e_val"), ("miss", "miss")):
+                found[f"{where}_k_{ours}"] = self.average(f"{name}{k}")
+        return found

@@ -1,0 +1,164 @@
+"""Model selection: every candidate's errors, who wins by each of them, and the winner retrained."""
+
+from collections.abc import Generator, Iterator
+
+import numpy as np
+
+from lfd_desktop.core.arrays import Floats
+from lfd_desktop.core.bounds import hoeffding_epsilon
+from lfd_desktop.core.e_out import e_out
+from lfd_desktop.core.streams import Streams
+from lfd_desktop.core.validation import select
+from lfd_desktop.model import trials
+from lfd_desktop.model.candidates import Candidates, Fits
+from lfd_desktop.model.edits import change
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.figures import finite
+from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.validation import cross, folding, grid
+from lfd_desktop.model.points import Points
+from lfd_desktop.model.sampling import target_of
+from lfd_desktop.model.schema import put
+
+Cell = tuple[int, int]  # the places of Q and of λ
+JUDGES = ("e_in", "e_val", "e_cv", "e_out")
+
+
+class Selection(Study):
+    """`errors` are those of g⁻, fitted to the training points; `retrained` those of g, fitted to all the points."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        super().__init__(experiment)
+        data = experiment.data
+        self.train, self.target = folding.training_points(data), target_of(data)
+        self.k = len(data.points) - len(self.train)
+        self.candidates = candidates = grid.candidates_of(experiment)
+        self.folds = folding.deal(data, cross.folds_asked(experiment))
+        folding.check_work(candidates, self.folds, f"{grid.SMALLER} Fewer folds help too.", "validation.highest")
+        self.heavy, self.models = candidates.heavy, candidates.shape[0] * candidates.shape[1]
+        known = {"e_in": True, "e_val": self.k, "e_cv": True, "e_out": data.known, "e_test": data.test}
+        self.errors = {name: np.full(candidates.shape, np.nan) for name, has in known.items() if has}
+        self.retrained = {
+            name: np.full(candidates.shape, np.nan) if self.k else table
+            for name, table in self.errors.items()
+            if name not in ("e_val", "e_cv")
+        }
+        self._w: dict[tuple[int, bool], Floats] = {}  # by the order's place and whether retrained: a row for each λ
+        self._diverged = 0
+        self._one_class = "" if data.real else folding.one_class(self.folds, self.train.y)
+
+    @staticmethod
+    def key(experiment: Experiment) -> object:
+        return experiment.setup, grid.grid_key(experiment), cross.folds_asked(experiment)
+
+    def grow(self) -> Iterator[float]:
+        whole, data = self.candidates, self.candidates.setup.data
+        parts = [(0, whole)]
+        if whole.orders and not whole.is_ridge:  # orders share no work, and one at a time fills the grid sooner
+            lambdas = whole.lambdas.tolist()
+            parts = [(i, Candidates(whole.setup, [order], lambdas)) for i, order in enumerate(whole.orders)]
+        done = 0.0
+        for first, part in parts:
+            width, folded = sum(part.sizes) / sum(whole.sizes), folding.Folding(part, self.folds)
+            yield from trials.within(done, width / 8, self._fit(part, first, self.train, retrained=False))
+            for share in folded.grow(part.sample(self.train.x[None], self.train.y[None])):
+                yield done + width * (1 + 6 * share) / 8
+            self.errors["e_cv"][first : first + part.shape[0]] = folded.e_cv
+            if self.k:
+                yield from trials.within(done + width * 7 / 8, width / 8, self._fit(part, first, data.points, True))
+            done += width
+
+    def _fit(self, part: Candidates, first: int, points: Points, retrained: bool) -> Generator[float, None, None]:
+        data, tables = part.setup.data, self.retrained if retrained else self.errors
+        sample = part.sample(points.x[None], points.y[None])
+        fits = Fits(part, sample, Streams(data.seed))
+        yield from fits.grow()
+        self._diverged += fits.diverged
+        others = {"e_val": data.points[data.points.held], "e_test": data.test}
+        samples = {name: part.sample(p.x[None], p.y[None]) for name, p in others.items() if p and name in tables}
+        for i, w in enumerate(fits.w):
+            self._w[first + i, retrained] = w[0]
+            for name, on in (samples | {"e_in": sample}).items():
+                tables[name][first + i] = part.errors(on, w)[0]
+                yield 1.0
+            for j in range(part.shape[1] if self.target else 0):
+                assert self.target
+                with np.errstate(all="ignore"):
+                    true = e_out(self.target, data.noise, part.features[i], w[:, j])
+                tables["e_out"][first + i, j] = np.fmin(true[0], np.inf)  # NaN is for cells still to come
+                yield 1.0
+
+    @property
+    def judge(self) -> str:
+        return judge_of(self.experiment)
+
+    @property
+    def retrains(self) -> bool:
+        return self.experiment.validation.retrain and self.k > 0
+
+    def winner(self, by: str) -> Cell | None:
+        """None until every candidate has this error."""
+        if by not in self.errors or np.isnan(self.errors[by]).any():
+            return None
+        i, j = select(self.errors[by])
+        return int(i), int(j)
+
+    def shown(self) -> Cell | None:
+        number = self.experiment.validation.candidate
+        if number is None or number >= self.models:
+            return self.winner(self.judge)
+        return divmod(number, self.candidates.shape[1])
+
+    def weights(self, cell: Cell, retrained: bool = False) -> Floats | None:
+        w = self._w.get((cell[0], retrained and self.k > 0))
+        return None if w is None else w[cell[1]]
+
+    def sent(self, experiment: Experiment) -> Experiment:
+        """The workbench, on the candidate that is shown. Its bounds are told how many were compared."""
+        if (cell := self.shown()) is None:
+            return experiment
+        changes = self.candidates.changes(*cell) | {"bounds.models": self.models, "page": "workbench", "step": None}
+        if self.retrains:
+            points = experiment.data.points
+            freed = points.holding(np.zeros(len(points), dtype=bool))
+            experiment = put(experiment, {"data.validate": "0", "data.points": freed})
+        return change(experiment, changes)
+
+    def remark(self) -> str:
+        return cross.diverged(self._diverged) or self._one_class
+
+    def figures(self) -> Named:
+        bounded, delta = self.k and not self.experiment.data.real, self.experiment.bounds.delta
+        found: Named = {
+            "models": self.models,
+            "k": self.k,
+            "hoeffding_epsilon": hoeffding_epsilon(self.k, delta) if bounded else None,
+            "union_epsilon": hoeffding_epsilon(self.k, delta, self.models) if bounded else None,
+        }
+        for by in JUDGES:
+            found |= {f"by_{by}_{name}": value for name, value in self.about(self.winner(by)).items()}
+        return found | self.about(self.shown())
+
+    def about(self, cell: Cell | None) -> Named:
+        def of(tables: dict[str, Floats], name: str) -> float | None:
+            return finite(float(tables[name][cell])) if cell and name in tables else None
+
+        orders, lambdas = self.candidates.orders, self.candidates.lambdas
+        return {
+            "order": orders[cell[0]] if cell and orders else None,
+            "lambda": float(lambdas[cell[1]]) if cell else None,
+            **{name: of(self.errors, name) for name in (*JUDGES, "e_test")},
+            **{f"retrained_{name}": of(self.retrained, name) for name in ("e_in", "e_out", "e_test")},
+        }
+
+
+def judges_of(experiment: Experiment) -> list[str]:
+    """The errors that there are to select by."""
+    data = experiment.data
+    lacking = {"e_val": not data.points.held.any(), "e_out": not (data.known and experiment.view.target)}
+    return [name for name in JUDGES if not lacking.get(name)]
+
+
+def judge_of(experiment: Experiment) -> str:
+    """E_cv stands in where the error asked for is not to be had."""
+    return experiment.validation.by if experiment.validation.by in judges_of(experiment) else "e_cv"

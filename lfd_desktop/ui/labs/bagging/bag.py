@@ -1,0 +1,140 @@
+"""The Bagging view: members join one at a time, and their blend steadies."""
+
+import numpy as np
+
+from lfd_desktop.core.blending import Members
+from lfd_desktop.model import text
+from lfd_desktop.model.guarantees import SQUARED_ERROR
+from lfd_desktop.model.labs.bagging import words
+from lfd_desktop.model.labs.bagging.bag import Bag
+from lfd_desktop.model.labs.bagging.report import held_out_bound
+from lfd_desktop.model.labs.examples import BAGGING
+from lfd_desktop.model.labs.study import Named
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.bagging.canvas import BlendCanvas
+from lfd_desktop.ui.labs.on_workbench import ROLES, Tiles, WorkbenchView, symbol
+from lfd_desktop.ui.widgets.cards import button
+from lfd_desktop.ui.widgets.labels import NumberGrid, Text
+from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
+from lfd_desktop.ui.widgets.plot import Plot
+from lfd_desktop.ui.widgets.stepper import Stepper
+from lfd_desktop.ui.widgets.xspace import class_dots, point_size
+
+_THIN = 30  # the latest members, whose own boundaries are drawn
+_LARGEST = 8  # times a point of usual size, by area
+
+
+class BagView(WorkbenchView[Bag]):
+    look_for = "Press Play. Each member learns from its own resample, where a larger point was drawn more often."
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        card = self.left.card("BOOTSTRAP")
+        card.setting("bagging.members")
+        card.setting("bagging.draws")
+        self.send = card.add(button("", self._send), key="bagging.members")
+        self.send.setToolTip("A vote is in none of the workbench’s hypothesis sets; an average, or one member, is.")
+        self.add_setup()
+        self.canvas, self.curves = BlendCanvas("The bag"), Plot("Errors against M", "", "error")
+        self.stepper = Stepper(document, "bagging.added", "member")
+        self.curves.pressed.connect(lambda x, _: self.stepper.go(round(x)))
+        self.stack((self.canvas, 5), (self.stepper, 0), (self.curves, 2))
+        self._remark = self.add_remark()
+        self._card = self.right.card("THE BLEND")
+        self._tiles = Tiles(self._card, "e_in", "e_oob", "e_out")
+        self._table, self._said = self._card.add(NumberGrid()), self._card.add(Text("", "muted", "small"))
+        self._bound = self.right.card("WHAT HOLDS").add(Text("", "muted", "small"))
+        self._bound.setObjectName("vote_bound")
+        self.add_examples(BAGGING)
+        self._members: tuple[Bag, Members] | None = None
+
+    def redraw(self) -> None:
+        self.send.setText("Pin G on the workbench" if self.document.experiment.data.real else "Pin the newest member")
+        self.send.setEnabled(bool(self.study and self.study.added))
+        super().redraw()
+
+    def draw(self, study: Bag) -> None:
+        experiment, figures = study.experiment, study.figures()
+        self.canvas.follow(experiment.data, experiment.view, lambda: self._paint(study))
+        self.stepper.follow(study.size)
+        self._draw_curves(study, figures)
+        self._remark.say_or_hide(study.remark())
+        self._say(study, figures)
+
+    def _send(self) -> None:
+        if self.study:
+            self.document.edit(self.study.pinned)
+
+    def _paint(self, study: Bag) -> None:
+        canvas, m, features = self.canvas, study.added, study.run.features
+        if self._members is None or self._members[0] is not study:
+            self._members = study, study.members()  # the canvas's own, since members remember their last grid
+        canvas.show_blend(self._members[1], study.alphas(m) / (max(m, 1) if study.real else 1), spread=True)
+        canvas.show_thin(features, study.w[max(m - _THIN, 0) : m], "members" if m <= _THIN else f"last {_THIN}")
+        if not canvas.is_new("member", study, m, canvas.frame, canvas.pair):
+            return
+        canvas.dots.draw(*self._sized_points(study, m))
+        latest = canvas.hypothesis(features, study.w[m - 1], role="picked", width=2, label="newest") if m else []
+        note = Note(0.01, 0.99, f"Sizes: how often member {m:,} drew each point", (0, 0), pinned=True, boxed=True)
+        canvas.over.draw(*latest, *[note] * (m > 0))
+
+    def _sized_points(self, study: Bag, m: int) -> list[Mark]:
+        """Area grows with the times drawn, relative to the usual where N′ is far above N."""
+        points, (across, up) = self.canvas.data.points, self.canvas.places()
+        times, size = np.full(len(points), -1), 0.85 * point_size(len(points))
+        drawn = study.times_drawn(m - 1) if m else np.ones(study.n)
+        times[study.run.train_rows] = np.minimum(np.ceil(drawn / max(study.draws // study.n, 1)), _LARGEST)
+        marks = list[Mark]()
+        for count in range(_LARGEST, -2, -1):
+            if not (at := times == count).any():
+                continue
+            where = across[at], up[at]
+            if count > 0:
+                marks += class_dots(*where, points.y[at], study.real, size * count**0.5)
+            elif count < 0:
+                marks += class_dots(*where, points.y[at], study.real, size, ("validation", ""), fill="hollow")
+            else:
+                for side, role in ((True, "plus"),) if study.real else ((True, "plus"), (False, "minus")):
+                    of = (points.y[at] > 0) == side if not study.real else slice(None)
+                    marks.append(Dots(where[0][of], where[1][of], size, "cross", role=role, label="not drawn"))
+        return marks
+
+    def _draw_curves(self, study: Bag, figures: Named) -> None:
+        made, revealed = study.made, study.experiment.view.target
+        members, marks, top = np.arange(1, made + 1), list[Mark](), 0.0
+        for name in ("e_in", "e_val", "e_test", "e_oob", *["e_out"] * revealed):
+            values = study.curves[name][:made]
+            if np.isfinite(values).any():
+                marks.append(Curve(members, values, role=ROLES[name], label=symbol(name)))
+                marks += [Dots(members, values, 6, role=ROLES[name])] * (study.size == 1)
+                settled = values[made // 5 :] if study.real else values  # early disasters would flatten the rest
+                top = max(top, float(settled[np.isfinite(settled)].max(initial=0)))
+        if revealed and (alone := figures["single_e_out"]) is not None:
+            marks.append(Rule(y=alone, dash="dash", role="e_out", label="E_out of one fit"))
+            top = max(top, alone)
+        ticks = [(m, str(m)) for m in range(1, study.size + 1)] if study.size < 12 else None
+        self.curves.set_ticks("bottom", ticks)
+        self.curves.set_range((1, study.size), (0, (1.3 if study.real else 1.05) * top or 1), pad=0.02)
+        self.curves.draw(*marks, Rule(max(study.added, 1), role="picked", width=2))
+
+    def _say(self, study: Bag, figures: Named) -> None:
+        experiment, data = study.experiment, study.experiment.data
+        self._card.heading.say(f"THE {'AVERAGE' if study.real else 'VOTE'} OF {study.added:,}")
+        remarks = {"e_in": text.count(study.n, "point"), "e_oob": text.count(int(figures["oob_points"] or 0), "point")}
+        self._tiles.say(figures, remarks | ({"e_out": "f is known"} if data.known else {}))
+        has = {"e_in": True, "e_val": study.n < len(data.points), "e_test": data.test}
+        names = [name for name, there in (has | {"e_out": data.known and experiment.view.target}).items() if there]
+        rows = [
+            (title, *(text.error(figures.get(prefix + name)) for name in names))
+            for title, prefix in (("bagged", ""), ("one fit", "single_"), ("mean member", "member_"))
+        ]
+        self._table.set([("", *map(symbol, names)), *rows])
+        said = words.OUT_OF_BAG
+        if (left_out := figures["left_out"]) is not None:
+            said += f" The newest missed {left_out:.0%}; expect {figures['expected_left_out']:.0%}."
+        self._said.say(said)
+        if study.real or not study.added:
+            self._bound.say(SQUARED_ERROR * study.real)
+        elif bound := held_out_bound(study):
+            ties = f" Tied now: {text.count(int(figures['ties'] or 0), 'training point')}."
+            self._bound.say(f"**{bound.title} {bound.value}** {bound.sentence}\n{words.NO_VC}\n{words.TIES}{ties}")

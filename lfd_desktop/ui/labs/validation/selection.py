@@ -1,0 +1,211 @@
+"""The Selection view: a grid of candidates, and who wins by each error."""
+
+import numpy as np
+from PySide6.QtGui import QResizeEvent
+
+from lfd_desktop.model import text
+from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.examples import SELECTION
+from lfd_desktop.model.labs.validation.selection import Cell, Selection, judge_of, judges_of
+from lfd_desktop.model.schema import put
+from lfd_desktop.ui import theme
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.on_workbench import ROLES, Tiles, WorkbenchView, symbol
+from lfd_desktop.ui.labs.validation.grid_card import USE_RIDGE, UnionCard, add_grid_card
+from lfd_desktop.ui.widgets.cards import button, follow_link, row
+from lfd_desktop.ui.widgets.controls import Choice
+from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
+from lfd_desktop.ui.widgets.heat_map import HeatMap, Scale, outline
+from lfd_desktop.ui.widgets.labels import NumberGrid, Text
+from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
+from lfd_desktop.ui.widgets.plot import Plot
+from lfd_desktop.ui.workbench.model_cards import rule
+
+# Each winner's sign has a corner of the cell to itself.
+_SIGNS = {
+    "e_in": ("square", -1, 1),
+    "e_val": ("triangle", 1, 1),
+    "e_cv": ("diamond", -1, -1),
+    "e_out": ("circle", 1, -1),
+}
+_ROOM_FOR_CURVES = 640  # pixels across, at the usual size of type
+
+
+class _Judge(Choice):
+    def display(self, experiment: Experiment, value: str) -> None:
+        super().display(experiment, judge_of(experiment))
+
+
+class SelectionView(WorkbenchView[Selection]):
+    look_for = "E_in rewards the most flexible model, whatever its E_out. Click a cell to see its fit."
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._add_controls()
+        add_grid_card(self.left)
+        self.add_setup(grid=True)
+        self.map, self.canvas = HeatMap("The candidates"), FitCanvas("The candidate")
+        self.curves = Plot("Errors along the row")
+        self.map.clicked.connect(self._choose)
+        self._offer = Text(f"A short perceptron run seldom overfits, and has no λ. {USE_RIDGE} to see E_in lose.")
+        self._offer.linkActivated.connect(lambda link: follow_link(document, link))
+        self.stack((self._offer, 0), (self.map, 1), (row(self.canvas, self.curves, even=True), 1))
+        self._remark = self.add_remark()
+        card = self.right.card("WHO WINS")
+        self._winners, self._verdict = card.add(NumberGrid()), card.add(Text("", "muted", "small"))
+        self._winners.setObjectName("winners")
+        self._shown = self.right.card("ON THE CANVAS")
+        self._name = self._shown.add(Text())
+        self._tiles = Tiles(self._shown, "e_in", "e_val", "e_cv"), Tiles(self._shown, "e_test", "e_out")
+        self._union = UnionCard(self.right)
+        self.add_examples(SELECTION)
+
+    def _add_controls(self) -> None:
+        document, card = self.document, self.left.card("SELECT")
+        titles = SETTINGS["validation.by"].choices
+        card.add(_Judge(document, "validation.by", "By", lambda e: {name: titles[name] for name in judges_of(e)}))
+        card.add(Choice(document, "validation.method", "E_cv by", _methods))
+        card.setting("validation.folds", lambda e: e.validation.method != "loo")
+        card.setting("validation.retrain", lambda e: e.data.points.held.any())
+        card.sentence(_offers, key="validation.by")
+        self.send = card.add(button("Send to the workbench", self._send, main=True), key="bounds.models")
+
+    def redraw(self) -> None:
+        self.send.setEnabled(bool(self.study and self.study.shown()))
+        super().redraw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room()
+
+    def draw(self, study: Selection) -> None:
+        experiment, cell = study.experiment, study.shown()
+        data = experiment.data
+        if study.retrains:
+            data = put(data, {"points": data.points.holding(np.zeros(len(data.points), dtype=bool))})
+        scale = _scale(study)
+        self._offer.setVisible(not (rule(experiment).has_loss or study.candidates.varies_lambda or self.document.only))
+        self._make_room()
+        self._draw_map(study, scale, cell)
+        self._draw_curves(study, scale, cell)
+        self.canvas.follow(data, experiment.view, lambda: self._paint(study, cell))
+        self._remark.say_or_hide(study.remark())
+        self._say_winners(study)
+        self._say_shown(study, cell)
+        self._union.say(
+            study.k, study.models, "" if data.known and not data.edited else ", if these are a random sample"
+        )
+
+    def _make_room(self) -> None:
+        """A lone row of cells needs little height, and its curves say more than the canvas does."""
+        lone_row = self.study is not None and self.study.candidates.shape[1] == 1
+        self.map.setMaximumHeight(theme.px(150) if lone_row else 100_000)
+        self.curves.setVisible(lone_row or self.map.width() >= theme.px(_ROOM_FOR_CURVES))
+
+    def _choose(self, j: int, i: int) -> None:
+        if study := self.study:
+            number = None if (i, j) == study.winner(study.judge) else i * study.candidates.shape[1] + j
+            self.document.set({"validation.candidate": number}, "candidate")
+
+    def _send(self) -> None:
+        if self.study:
+            self.document.edit(self.study.sent)
+
+    def _draw_map(self, study: Selection, scale: Scale, cell: Cell | None) -> None:
+        candidates = study.candidates
+        rows = [text.number(lam, 3) for lam in candidates.lambdas] if candidates.varies_lambda else [" "]
+        columns = [str(order) for order in candidates.orders] or [" "]
+        self.map.set_titles("order Q" * bool(candidates.orders), "λ" * candidates.varies_lambda)
+        self.map.show_cells(study.errors[study.judge].T, rows, columns, scale, lambda j, i: candidates.name(i, j))
+        marks = [outline(cell[::-1], "picked")] if cell else []
+        for name in judges_of(study.experiment):
+            if winner := study.winner(name):
+                shape, across, up = _SIGNS[name]
+                x, y = winner[0] + 0.4 * across, winner[1] + 0.28 * up
+                marks.append(Dots(x, y, 11, shape, role=ROLES[name], label=f"least {symbol(name)}"))
+        self.map.mark(*marks)
+
+    def _draw_curves(self, study: Selection, scale: Scale, cell: Cell | None) -> None:
+        """Against Q at the shown λ; against λ's place where there is only one Q."""
+        candidates, (i, j) = study.candidates, cell or (0, 0)
+        by_order = candidates.shape[0] > 1 or not candidates.varies_lambda
+        names = [str(q) for q in candidates.orders] if by_order else [text.number(lam, 2) for lam in candidates.lambdas]
+        places = np.arange(candidates.shape[not by_order])
+        marks: list[Mark] = [Rule(i if by_order else j, role="picked", width=2)] * bool(cell)
+        for name in judges_of(study.experiment):
+            errors = np.maximum(study.errors[name][:, j] if by_order else study.errors[name][i], scale.low * scale.log)
+            marks += [
+                Curve(places, errors, role=ROLES[name], label=symbol(name)),
+                Dots(places, errors, 5, role=ROLES[name]),
+            ]
+        at = f", at λ = {text.number(candidates.lambdas[j], 3)}" * candidates.varies_lambda
+        self.curves.set_titles(f"order Q{at}" if by_order else "λ", "")
+        self.curves.set_log(False, scale.log)
+        self.curves.set_ticks("bottom", list(enumerate(names))[:: 1 + len(names) // (13 if by_order else 4)])
+        self.curves.set_range((0, len(places) - 1), (scale.low, scale.high), pad=0.05)
+        self.curves.draw(*marks)
+
+    def _paint(self, study: Selection, cell: Cell | None) -> None:
+        name = _name_of_g(study)
+        w = study.weights(cell, study.retrains) if cell else None
+        self.canvas.show_fit(study.candidates.features[cell[0] if cell else 0], w, name)
+        self.canvas.show_points()
+        notes = [Note(0.01, 0.99, study.candidates.name(*cell), (0, 0), pinned=True, boxed=True)] if cell else []
+        self.canvas.over.draw(*notes)
+
+    def _say_winners(self, study: Selection) -> None:
+        experiment, judges = study.experiment, judges_of(study.experiment)
+        truth = "e_out" if "e_out" in judges else "e_test" if experiment.data.test else ""
+        key = f"retrained_{truth}" if study.retrains else truth
+        columns = {key: symbol(truth)} if truth else {"e_cv": "E_cv"}
+        rows, found = [("by", "Q", "λ", *columns.values())], {name: study.about(study.winner(name)) for name in judges}
+        for name, about in found.items():
+            lam = text.number(about["lambda"] if study.candidates.varies_lambda else None, 2)
+            rows.append((symbol(name), text.number(about["order"]), lam, *(text.error(about[c]) for c in columns)))
+        self._winners.set(rows, [ROLES[name] for name in judges])
+        said = "A tie goes to the lower Q, then the larger λ."
+        if truth and (by_in := found["e_in"][key]) is not None and (by_cv := found["e_cv"][key]) is not None:
+            verdict = "loses to" if by_in > by_cv else "does as well as" if by_in == by_cv else "happens to beat"
+            said = f"{symbol(truth)} is of {_name_of_g(study)}. Here E_in’s choice {verdict} E_cv’s. {said}"
+        self._verdict.say(said)
+
+    def _say_shown(self, study: Selection, cell: Cell | None) -> None:
+        about, name = study.about(cell), _name_of_g(study)
+        self._name.say(f"**{name}** with {study.candidates.name(*cell)}" if cell else "Working…")
+        remarks = {"e_in": f"of {name}", "e_val": "of g⁻", "e_cv": f"{len(study.folds.sizes):,} folds"}
+        remarks |= {"e_test": f"of {name}", "e_out": f"of {name}"}
+        if study.retrains:
+            about |= {error: about[f"retrained_{error}"] for error in study.retrained}
+        for tiles in self._tiles:
+            tiles.say(about, {error: remarks[error] for error in study.errors})
+
+
+def _name_of_g(study: Selection) -> str:
+    return "g⁻" if study.k and not study.retrains else "g"
+
+
+def _scale(study: Selection) -> Scale:
+    """One range for every error, so that a pale E_in can be told from a pale E_cv."""
+    name, data = study.judge, study.experiment.data
+    known = np.concatenate([study.errors[each].ravel() for each in ("e_in", "e_cv")])
+    known, roles = known[np.isfinite(known)], ("paper", ROLES[name])
+    if not data.real:
+        return Scale(symbol(name), 0, min(max(np.ceil(10 * known.max(initial=0)) / 10, 0.1), 0.6), roles)
+    high = 2 * float(np.mean(data.points.y**2) if np.ptp(data.points.y) == 0 else data.points.y.var()) or 1.0
+    low = min(max(known.min(initial=high), high / 1e4), high / 10)
+    return Scale(symbol(name), float(f"{low:.1e}"), float(f"{high:.1e}"), roles, log=True)
+
+
+def _methods(experiment: Experiment) -> dict[str, str]:
+    """E_val is always of the hold-out set here, so that method reads as V-fold."""
+    return {"holdout" if experiment.validation.method == "holdout" else "folds": "V-fold", "loo": "Leave-one-out"}
+
+
+def _offers(experiment: Experiment) -> str:
+    offers = []
+    if not experiment.data.points.held.any():
+        offers.append("E_val needs held-out points. [Hold out a quarter](set:data.validate=25%25)")
+    if experiment.validation.candidate is not None:
+        offers.append("[Back to the winner](set:validation.candidate=auto)")
+    return "\n".join(offers)

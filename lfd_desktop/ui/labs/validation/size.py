@@ -1,0 +1,94 @@
+"""The Size K view: too few validation points choose badly, and too many leave little to learn from."""
+
+import numpy as np
+
+from lfd_desktop.model import text
+from lfd_desktop.model.labs.examples import SELECTION
+from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.validation.cross import diverged
+from lfd_desktop.model.labs.validation.repeats import SizeOfK
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.validation.grid_card import add_grid_card
+from lfd_desktop.ui.widgets.labels import NumberGrid, Text
+from lfd_desktop.ui.widgets.marks import Area, Curve, Dots, Mark, Rule
+from lfd_desktop.ui.widgets.plot import Plot, Span
+
+_CURVES = {
+    "e_val": ("E_val(g⁻)", "e_val", ""),
+    "minus": ("E_out(g⁻)", "e_out", "dash"),
+    "retrained": ("E_out(g)", "e_out", ""),
+}
+
+
+class SizeView(WorkbenchView[SizeOfK]):
+    look_for = "A small K judges the models badly; a large K starves them. The best E_out(g⁻) lies between."
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        card = self.left.card("REPEAT")
+        card.setting("validation.runs")
+        card.setting("validation.average")
+        add_grid_card(self.left)
+        self.add_setup(validation=False, grid=True)
+        self.errors, self.misses = (
+            Plot("The winner’s errors against K"),
+            Plot("The miss of E_val", "validation points K"),
+        )
+        self.stack((self.errors, 3), (self.misses, 2))
+        self._remark = self.add_remark()
+        self._card = self.right.card("THE WINNER")
+        self._table, self._said = self._card.add(NumberGrid()), self._card.add(Text("", "muted", "small"))
+        self._table.setObjectName("sizes")
+        self.add_examples(SELECTION)
+
+    def draw(self, study: SizeOfK) -> None:
+        experiment, figures, ks = study.experiment, study.figures(), np.array(study.ks)
+        average, real = experiment.validation.average, experiment.data.real
+        curves = {name: study.curve(name) for name in (*_CURVES, "miss")}
+        marks = list[Mark]()
+        for name, (label, role, dash) in _CURVES.items():
+            if average == "mean" and not real:  # squared errors are too heavy in the tail for a band to mean much
+                values, se = curves[name], study.standard_errors(name)
+                marks.append(Area.between(1.0 * ks, values - se, values + se, role, 0.15))
+            marks += [Curve(ks, curves[name], dash=dash, role=role, label=label), Dots(ks, curves[name], 6, role=role)]
+        if (level := figures["by_e_in_e_out"]) is not None:
+            marks.append(Rule(y=level, width=2, dash="dot", role="e_in", label="E_out if chosen by E_in"))
+        misses: list[Mark] = [
+            Curve(ks, curves["miss"], role="e_val", label="|E_out(g⁻) − E_val(g⁻)|"),
+            Dots(ks, curves["miss"], 6, role="e_val"),
+        ]
+        bound = np.array([study.epsilon(k, study.models) for k in study.ks], dtype=float)
+        if not real:
+            misses.append(Curve(ks, bound, dash="dash", role="warning", label="union bound"))
+        for plot, title, drawn, values in (
+            (self.errors, "error", marks, np.r_[*(curves[name] for name in _CURVES), level or np.nan]),
+            (self.misses, "miss", misses, np.r_[curves["miss"], np.minimum(bound, 1)]),
+        ):
+            plot.set_titles("validation points K" * (plot is self.misses), f"{average} {title}")
+            plot.set_log(False, real)
+            plot.set_range((0, study.n), _span(values, real))
+            plot.draw(*drawn)
+        self._remark.say_or_hide(diverged(study.diverged))
+        self._card.heading.say(f"THE WINNER, OVER {text.count(study.tally.count, 'run').upper()}")
+        rows = [(f"{k:,}", *(text.error(curves[name][i]) for name in _CURVES)) for i, k in enumerate(study.ks)]
+        self._table.set([("K", "E_val", "E_out(g⁻)", "E_out(g)"), *rows])
+        self._said.say(_summary(study, figures))
+
+
+def _span(values: np.ndarray, log: bool) -> Span:
+    values = values[np.isfinite(values) & (values > 0)]
+    if not len(values):
+        return 0.1 * log, 1
+    low, high = float(values.min()), float(values.max())
+    middle = float(np.sort(values)[len(values) // 2])
+    return (max(low, middle / 1e3) / 1.3, min(high, 1e3 * middle) * 1.3) if log else (0, 1.1 * high)
+
+
+def _summary(study: SizeOfK, figures: Named) -> str:
+    said = f"The winner of {study.models:,} learns from N − K points as g⁻, then from all {study.n:,} as g."
+    if (best := figures["best_k"]) is not None:
+        said += f" E_out(g⁻) is least at K = {best:,}."
+    if study.experiment.data.real and study.experiment.validation.average == "mean":
+        said += " Rare disasters drive these means: [see the medians](set:validation.average=median)."
+    return said + " E_out is estimated." * study.estimated
