@@ -15,6 +15,11 @@ def share(value: float | None) -> str:
     return f"{100 * value:.{2 if value < 0.1 else 5 if value > 0.999 else 3}g}%"
 
 
+def signed(difference: float | None) -> str:
+    """A difference of errors, written as an error is."""
+    return text.NONE if difference is None else "−" * (difference < 0) + text.error(abs(difference))
+
+
 def times(ratio: float | None) -> str:
     return text.NONE if ratio is None else f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
 

@@ -1,0 +1,143 @@
+"""The cloud of fits, their mean and their spread, and the three parts of E_out."""
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout
+
+from lfd_desktop.model import text
+from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.overfitting.bias_variance import BiasVariance, case_of, classic_changes
+from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.ui import theme
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.overfitting import parts
+from lfd_desktop.ui.widgets.cards import button, row
+from lfd_desktop.ui.widgets.controls import Choice
+from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Text, Tile
+from lfd_desktop.ui.widgets.marks import Area, Bars, Curve, Dots, Mark
+from lfd_desktop.ui.widgets.plot import Plot
+from lfd_desktop.ui.widgets.xspace import bundle, point_size
+from lfd_desktop.ui.workbench.data_card import data_card
+from lfd_desktop.ui.workbench.model_cards import hypothesis_card, learner_card
+from lfd_desktop.ui.workbench.regularization_card import regularization_card
+
+_PARTS = {"bias": "series0", "variance": "series1", "noise": "ghost"}
+_DOMINANT = 0.01  # one run in thousands that carries this share of the mean
+
+
+def _classic(experiment: Experiment) -> bool:
+    return case_of(experiment) != "workbench"
+
+
+class _Case(Choice):
+    """Shows the case that "auto" stands for."""
+
+    def display(self, experiment: Experiment, value: str) -> None:
+        cases = {name: title for name, title in SETTINGS[self.path].choices.items() if name != "auto"}
+        self.combo.offer(cases, case_of(experiment))
+
+
+class _Sum(Plot):
+    def restyle(self) -> None:
+        super().restyle()
+        self.setFixedHeight(theme.px(112))
+
+
+class BiasView(LabView[BiasVariance]):
+    look_for = (
+        "Bias is how far the mean fit ḡ is from f; variance is how far the fits stray from ḡ. Try h = b, or λ = 0.1."
+    )
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        card = self.left.card("BIAS AND VARIANCE")
+        card.add(_Case(document, "overfitting.case", ""))
+        card.setting("overfitting.points", _classic)
+        card.setting("overfitting.decay", _classic)
+        card.setting("overfitting.bias_runs")
+        self.send = card.add(button("Send to the workbench", self._send), _classic, key="page")
+        for each in (
+            data_card(document, "DATA"),
+            hypothesis_card(document, "HYPOTHESIS SET"),
+            learner_card(document, "LEARNER"),
+            regularization_card(document, title="REGULARIZATION"),
+        ):
+            self.left.add(each, lambda e: not _classic(e))
+        self.cloud, self.band = Plot("The cloud of fits", "x", "y"), Plot("The mean fit and its spread", "x")
+        self.sum = _Sum("The parts of E_out")
+        across = QHBoxLayout()
+        across.addWidget(self.cloud, 1)
+        across.addWidget(self.band, 1)
+        self.centre.addLayout(across, 1)
+        self.centre.addWidget(self.sum)
+        card = self.right.card("THE PARTS OF E_out")
+        self.tiles = {name: Tile(name, "muted" if name == "noise" else role) for name, role in _PARTS.items()}
+        card.add(row(*self.tiles.values(), even=True))
+        card.add(Formula(r"\mathbb{E}[E_\text{out}] = \text{bias} + \text{variance} + \sigma^2", 1.05))
+        card = self.right.card("OVER THE RUNS")
+        self.table, self._said = card.add(NumberGrid()), card.add(Text("", "muted", "small"))
+
+    def remedy(self, refusal: Refusal) -> str:
+        classic = "[Show the two-point sin(πx) case](set:overfitting.case=line)"
+        if refusal.path == "data.task":
+            return f"[Regress on the workbench](set:data.task=regress&data.target=sine)\u2003{classic}"
+        return f"{super().remedy(refusal)}\u2003{classic}"
+
+    def draw(self, study: BiasVariance) -> None:
+        figures, revealed = study.figures(), study.experiment.view.target
+        self._draw_fits(study, revealed)
+        self._draw_sum(figures, revealed)
+        for name, tile in self.tiles.items():
+            tile.say(parts.error(figures[name]) if revealed or name != "bias" else "?")
+            tile.remark.hide()
+        rows = {"Sum of the parts": "sum", "Mean E_out": "e_out", "Standard error": "e_out_se"}
+        rows |= {"Median E_out": "e_out_median", "Spread of E_out": "e_out_sd", "Mean E_in": "e_in"}
+        cells = [
+            [title, parts.error(figures[key]) if revealed or key == "e_in" else "?"] for title, key in rows.items()
+        ]
+        self.table.set([["Runs", f"{study.tally.count:,}"], *cells])
+        said = f"Each run fits {text.count(study.n, 'fresh point')}. Bias here is the mean of (ḡ − f)²."
+        if (worst := figures["worst_share"] or 0) > _DOMINANT and study.tally.count * worst > 100:
+            said += f"\n**One run alone makes {worst:.0%} of the mean E_out.** The true variance may be infinite, "
+            said += "so that more runs never settle it: read the median."
+        self._said.say(said)
+
+    def _draw_fits(self, study: BiasVariance, revealed: bool) -> None:
+        x, f = study.x, study.f
+        defined = f[np.isfinite(f)]
+        low, high = (defined.min(), defined.max()) if len(defined) else (-1, 1)
+        room = max(0.55 * (high - low), 2.5 * study.setup.data.noise)
+        for plot in (self.cloud, self.band):
+            plot.set_range((study.target.low[0], study.target.high[0]), (low - room, high + room))
+        target: list[Mark] = [Curve(x, f, 2.5, "dot", role="e_out", label="target f")] * revealed
+        if self.cloud.is_new("cloud", study, len(study.cloud), revealed):
+            marks: list[Mark] = [
+                Curve(*bundle(x, study.cloud), 1, role="ghost", alpha=0.5, label=text.count(len(study.cloud), "fit"))
+            ]
+            if study.first:
+                across, up = (part[:500] for part in study.first)
+                marks.append(Curve(x, study.cloud[0], role="plus"))
+                marks.append(Dots(across, up, point_size(4 * len(up)), role="plus", label="one of them"))
+            self.cloud.draw(*marks, *target)
+        mean, spread = study.g.mean, np.sqrt(study.g.variance)
+        with np.errstate(all="ignore"):
+            band = Area.between(x, mean - spread, mean + spread, _PARTS["variance"], 0.25, "± √variance")
+        self.band.draw(
+            *[band, Curve(x, mean, 3, role=_PARTS["bias"], label="mean fit ḡ")] * bool(study.g.count), *target
+        )
+
+    def _draw_sum(self, figures: Named, revealed: bool) -> None:
+        marks, left = list[Mark](), 0.0
+        for name, role in _PARTS.items():
+            width = (figures[name] or 0) * (revealed or name != "bias")
+            marks.append(Bars(left, left + width, 0.62, 1.38, role=role, alpha=0.85, label=name))
+            left += width
+        marks.append(Bars(0, (figures["e_out"] or 0) * revealed, -0.38, 0.38, role="e_out", alpha=0.85))
+        self.sum.set_ticks("left", [(1, "the parts"), (0, "measured")])
+        self.sum.set_range((0, 2 * 4.0 ** np.ceil(np.log2(max(left, 1e-12) / 2) / 2)), (-0.6, 1.6))
+        self.sum.draw(*marks)
+
+    def _send(self) -> None:
+        parts.send(self.document, classic_changes(self.document.experiment))

@@ -1,0 +1,83 @@
+"""Learning curves of the simple and the complex model."""
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout
+
+from lfd_desktop.model import text, trials
+from lfd_desktop.model.labs.overfitting import orders
+from lfd_desktop.model.labs.overfitting.learning_curves import LearningCurves
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.overfitting import parts
+from lfd_desktop.ui.widgets.cards import button, row
+from lfd_desktop.ui.widgets.labels import Text, Tile
+from lfd_desktop.ui.widgets.marks import Area, Curve, Mark, Note, Rule
+from lfd_desktop.ui.widgets.plot import Plot
+
+
+class CurvesView(LabView[LearningCurves]):
+    look_for = "More points pull E_in and E_out together. The complex model needs many more before they meet."
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        card = self.left.card("LEARNING CURVES")
+        parts.both_orders(card)
+        for name in ("largest", "curve_runs", "average"):
+            card.setting(f"overfitting.{name}")
+        card.sentence(lambda _: parts.NOISY_CURVE, key="data.task")
+        parts.workbench_cards(self.left)
+        self.plots = [Plot(f"Learning curves of the {name} model") for name in orders.NAMES]
+        across = QHBoxLayout()
+        self.centre.addLayout(across)
+        self._cards, self.tiles = [], []
+        for m, plot in enumerate(self.plots):
+            across.addWidget(plot, 1)
+            self._cards.append(card := self.right.card(orders.NAMES[m].upper()))
+            self.tiles.append({name: Tile(parts.TITLES[name], name) for name in ("e_in", "e_out")})
+            card.add(row(*self.tiles[m].values(), even=True))
+            card.add(button("Send to the workbench", lambda m=m: self._send(m)), key="page")  # type: ignore[misc]
+        self._said = self.right.card().add(Text("", "muted", "small"))
+
+    def draw(self, study: LearningCurves) -> None:
+        experiment, sizes = study.experiment, np.array(study.sizes, dtype=float)
+        data, revealed, of_means = experiment.data, experiment.view.target, experiment.overfitting.average == "mean"
+        floor = data.noise**2 if data.real else data.noise
+        top = 1.5 * (float(data.points.y.var()) if len(data.points) > 1 else 1) + floor if data.real else 0.6
+        for m, (model, plot) in enumerate(zip(orders.NAMES, self.plots, strict=True)):
+            marks: list[Mark] = [Rule(y=floor, role="ghost", dash="dot", label="noise")]
+            for name, tile in self.tiles[m].items():
+                if name == "e_out" and not revealed:
+                    tile.say("?", "hidden")
+                    continue
+                curve, se = study.curve(f"{model}_{name}"), study.standard_errors(f"{model}_{name}")
+                if of_means:
+                    with np.errstate(invalid="ignore"):
+                        low, high = np.clip([curve - se, curve + se], 0, 2 * top)
+                    marks.append(Area.between(sizes, low, high, name))
+                marks.append(Curve(sizes, np.minimum(curve, 50 * top), 2.5, role=name, label=parts.TITLES[name]))
+                tile.say(parts.error(curve[-1]), f"± {text.number(se[-1], 2)}" if of_means else "median")
+            title = f"Q = {study.orders[m]}"
+            plot.set_titles("N", "squared error" if data.real else "error")
+            plot.set_range((0, sizes[-1]), (-0.01 * top, top))
+            plot.draw(*marks, Note(0.98, 0.99, f"**{title}**", (1, 0), pinned=True, role=parts.ROLES[m], size=1.1))
+            self._cards[m].heading.say(f"{model.upper()}: {title}, at N = {study.sizes[-1]:,}", parts.ROLES[m])
+        self._said.say(self._summary(study))
+
+    def _send(self, m: int) -> None:
+        experiment = self.document.experiment
+        parts.send(self.document, orders.polynomial(orders.asked(experiment)[m]) | orders.solving(experiment))
+
+    @staticmethod
+    def _summary(study: LearningCurves) -> str:
+        experiment, crossing = study.experiment, study.crossing()
+        said = (
+            f"At each N, the {experiment.overfitting.average} of {text.count(study.count, 'fresh sample')} from this f"
+        )
+        said += "; the bands are one standard error." if experiment.overfitting.average == "mean" else "."
+        if trials.is_estimated(orders.with_order(study.places[0][0], max(study.orders)), 1):
+            said += " Each E_out is an estimate, good to about 0.002."
+        if not (study.count and experiment.view.target):
+            return said
+        if crossing is None:
+            return f"{said}\nAt N = {study.sizes[-1]:,}, the complex model is still not ahead in E_out."
+        return f"{said}\nThe complex model has the lower E_out from **N = {crossing:,}** on."

@@ -1,0 +1,133 @@
+"""Where the complex model loses to the simple one, and one run of the chosen cell."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QHBoxLayout
+
+from lfd_desktop.model import text
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.overfitting.orders import NAMES, with_order
+from lfd_desktop.model.labs.overfitting.overfit_map import MAPS, SIZES, Example, OverfitMap
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.setup import Setup
+from lfd_desktop.model.transform import features_of
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.overfitting import parts
+from lfd_desktop.ui.widgets.cards import button, row
+from lfd_desktop.ui.widgets.heat_map import HeatMap, Scale, outline
+from lfd_desktop.ui.widgets.labels import NumberGrid, Text, Tile
+from lfd_desktop.ui.widgets.marks import Mark
+from lfd_desktop.ui.widgets.scene import Scene
+
+
+def _of_the_workbench(experiment: Experiment) -> bool:
+    return experiment.overfitting.map_of == "workbench"
+
+
+def _noise(setup: Setup) -> str:
+    return (
+        f"σ² = {text.number(setup.data.noise**2, 3)}" if setup.data.real else f"{text.percent(setup.data.noise)} noise"
+    )
+
+
+class MapView(LabView[OverfitMap]):
+    look_for = (
+        "In red cells the complex fit has the higher E_out: with few points, more noise or a more complex target."
+    )
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        card = self.left.card("THE MAP")
+        card.setting("overfitting.map_of", title="")
+        parts.both_orders(card)
+        card.setting("overfitting.map_runs")
+        card.setting("overfitting.average")
+        card.setting("overfitting.example")
+        parts.workbench_cards(self.left, _of_the_workbench)
+        self.maps = {
+            "noise": HeatMap("Overfitting over N and noise"),
+            "complexity": HeatMap("Overfitting over N and Q_f"),
+        }
+        self.scene = Scene("One run of the chosen cell")
+        across = QHBoxLayout()
+        for name, each in self.maps.items():
+            each.clicked.connect(partial(self._choose, name))
+            across.addWidget(each, 1)
+        self.centre.addLayout(across, 6)
+        self.centre.addWidget(self.scene, 5)
+        self._cell = card = self.right.card("THIS CELL")
+        self._measure = card.add(Text("", "muted", "small"))
+        self.tiles = {"mean": Tile("Mean"), "median": Tile("Median")}
+        card.add(row(*self.tiles.values(), even=True))
+        self._said = card.add(Text("", "muted", "small"))
+        card = self.right.card("THE RUN SHOWN")
+        self.table = card.add(NumberGrid())
+        self.send = card.add(button("Set the workbench up like this", self._send), key="page")
+
+    def remedy(self, refusal: Refusal) -> str:
+        classic = "[Show the map of least squares](set:overfitting.map_of=classic)"
+        return super().remedy(refusal) + f"\u2003{classic}" * _of_the_workbench(self.document.experiment)
+
+    def draw(self, study: OverfitMap) -> None:
+        self._draw_maps(study)
+        (setup, n), figures, example = study.places[study.cell], study.figures(), study.example
+        experiment, (simple, complex_) = study.experiment, study.orders
+        spans = ((-1.0, 1.0), (-4.0, 4.0)) if setup.data.real and setup.data.target != "boundary" else None
+        key = study, study.cell, example and example.overfit
+        self.scene.show_scene(setup.data, experiment.view, key, lambda: self._picture(study, example), spans)
+        order = f", Q_f = {setup.data.complexity}" * (setup.data.target == "polynomial")
+        self._cell.heading.say(f"N = {n}, {_noise(setup)}{order}")
+        self._measure.say(f"Excess: E_out(g{text.low(complex_)}) − E_out(g{text.low(simple)})")
+        self.tiles["mean"].say(text.number(figures["cell_mean"], 3), f"± {text.number(figures['cell_se'], 2)}")
+        self.tiles["median"].say(text.number(figures["cell_median"], 3))
+        runs = study.tallies[study.cell].count
+        said = f"The complex fit lost in {figures['cell_share'] or 0:.0%} of {text.count(runs, 'run')}."
+        said += " Rare disasters drive the mean." if setup.data.real else " Each E_out is an estimate."
+        self._said.say(f"{said} Click another cell to see one of its runs.")
+        rows = [
+            [
+                f"Q = {q}",
+                text.error(figures[f"{name}_e_in"]),
+                text.error(figures[f"{name}_e_out"]) if experiment.view.target else "?",
+            ]
+            for name, q in zip(NAMES, study.orders, strict=True)
+        ]
+        self.table.set([["", "E_in", "E_out"], *rows], parts.ROLES)
+
+    def _draw_maps(self, study: OverfitMap) -> None:
+        settings, data = study.experiment.overfitting, study.base.data
+        reach = 0.2 if data.real else 0.1
+        scale = Scale(
+            "excess", -reach, reach, (parts.ROLES[0], "paper", parts.ROLES[1]), spell=partial(text.number, digits=2)
+        )
+        order = f", at Q_f = {data.complexity}" * (data.target == "polynomial")
+        noises = [text.number(noise**2, 2) if data.real else text.percent(noise) for noise in study.noises]
+        axes = {
+            "noise": (("noise σ²" if data.real else "noise") + order, noises),
+            "complexity": (f"order Q_f, at {_noise(study.base)}", [str(q) for q in study.complexities]),
+        }
+        for name, cells in zip(MAPS, study.maps(), strict=True):
+            each, (title, rows) = self.maps[name], axes[name]
+            each.set_titles("N", title)
+            each.show_cells(cells, rows, [str(n) for n in SIZES], scale, numbered=False)
+            each.mark(*[outline((settings.cell_row, settings.cell_column))] * (name == settings.cell_map))
+
+    def _picture(self, study: OverfitMap, example: Example | None) -> list[Mark]:
+        if example is None:
+            return []
+        scene, setup = self.scene, study.places[study.cell][0]
+        marks = scene.target(example.target if study.experiment.view.target else None)
+        for order, w, role in zip(study.orders, example.w, parts.ROLES, strict=True):
+            features = features_of(setup.data, with_order(setup, order).model)
+            marks += scene.hypothesis(features, w, role=role, width=2.4, label=f"g{text.low(order)}")
+        return marks + scene.sample(example.points.x, example.points.y)
+
+    def _choose(self, name: str, row: int, column: int) -> None:
+        self.document.set(
+            {"overfitting.cell_map": name, "overfitting.cell_row": row, "overfitting.cell_column": column}
+        )
+
+    def _send(self) -> None:
+        if self.study:
+            parts.send(self.document, self.study.changes())

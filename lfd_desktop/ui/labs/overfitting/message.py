@@ -1,0 +1,151 @@
+"""The errors against Q or λ, the fit that is pointed at, and the number of features that each order costs."""
+
+import numpy as np
+from PySide6.QtWidgets import QGridLayout
+
+from lfd_desktop.model import limits, text
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.overfitting.comparison import Message
+from lfd_desktop.model.labs.overfitting.orders import feature_count
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.overfitting import parts
+from lfd_desktop.ui.widgets.cards import button, row
+from lfd_desktop.ui.widgets.labels import Text, Tile
+from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
+from lfd_desktop.ui.widgets.plot import Plot
+from lfd_desktop.ui.widgets.scene import Scene
+
+_INPUTS = (1, 2, 5, 10, 100)  # the values of d that the price is drawn for
+
+
+def _by_order(experiment: Experiment) -> bool:
+    return experiment.overfitting.against == "order"
+
+
+class MessageView(LabView[Message]):
+    look_for = (
+        "E_in falls as the model gets freer, but E_out is best in the middle. Point at the curves to see each fit."
+    )
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        card = self.left.card("MODELS")
+        card.setting("overfitting.against")
+        card.setting("overfitting.complex")
+        card.setting("overfitting.order", _by_order)
+        card.setting("overfitting.lam", lambda e: not _by_order(e))
+        card.sentence(lambda _: parts.NOISY_CURVE, key="data.task")
+        parts.workbench_cards(self.left, with_lambda=_by_order)
+        self.pointed: float | None = None
+        self._gesture = object()
+        self.errors, self.scene = Plot("The errors of each model"), Scene("The chosen fit")
+        self.price = Plot("The number of features", "order Q", "features", log_y=True)
+        self.errors.hovered.connect(lambda x, _: self._point_at(x))
+        self.errors.left.connect(lambda: self._point_at(None))
+        self.errors.pressed.connect(lambda x, _: self._choose(x))
+        self.errors.released.connect(lambda: setattr(self, "_gesture", object()))
+        self._grid = QGridLayout()
+        self._grid.addWidget(self.errors, 0, 0)
+        self._grid.addWidget(self.price, 1, 0)
+        self._grid.addWidget(self.scene, 0, 1, 2, 1)
+        self._grid.setRowStretch(0, 3)
+        self.centre.addLayout(self._grid)
+        self._fit = card = self.right.card("THIS FIT")
+        self.tiles = {name: Tile(title, name) for name, title in parts.TITLES.items()}
+        card.add(row(*self.tiles.values(), even=True))
+        self.send = card.add(button("Send to the workbench", self._send), key="page")
+        self._best = self.right.card("THE BEST").add(Text("", "muted", "small"))
+        card = self.right.card("THE PRICE OF Q", _by_order)
+        card.setting("overfitting.inputs")
+        self._cost = card.add(Text("", "muted", "small"))
+
+    def remedy(self, refusal: Refusal) -> str:
+        solve = "[Solve for the optimum](set:learner.name=solve)"
+        return solve if refusal.path == "learner.name" else super().remedy(refusal)
+
+    def draw(self, study: Message) -> None:
+        revealed = study.experiment.view.target
+        m = study.chosen(revealed) if self.pointed is None else study.nearest(self.pointed)
+        parts.show_fit(self.scene, study, m, "ink")
+        self._draw_errors(study, m)
+        self.price.setVisible(not study.of_lambda)
+        self._grid.setRowStretch(1, 2 * (not study.of_lambda))
+        self._draw_price(study, study.order(m))
+        self._fit.heading.say(f"THIS FIT: {study.candidates.name(*study.cells[m])}")
+        for name, tile in self.tiles.items():
+            tile.setVisible(name in study.errors and (name != "e_test" or len(study.errors) < 4))
+            tile.remark.hide()
+            tile.say(parts.shown_error(study, name, m))
+        said = []
+        for name in filter(None, (study.judge(revealed), "e_in")):
+            if (best := study.best(name)) is not None:
+                model = study.candidates.name(*study.cells[best])
+                said.append(f"By {parts.TITLES[name]}: **{model}**, at {parts.error(study.error(name, best))}.")
+        self._best.say("\n".join(filter(None, [*said, parts.remarks(study)])))
+
+    def _draw_errors(self, study: Message, m: int) -> None:
+        data, places, plot = study.data, study.places, self.errors
+        plot.set_log(study.of_lambda, data.real)
+        plot.set_titles("λ" if study.of_lambda else "order Q", "squared error" if data.real else "error")
+        # The range follows the data and not the fits, so that it holds still. What lies beyond is drawn on the edge.
+        spread = float(data.points.y.var()) or 1.0
+        low, high = (spread / 1e3, spread * 100) if data.real else (0.0, 0.6)
+        ends = (places.min(), places.max()) if study.of_lambda else (places.min() - 0.2, places.max() + 0.2)
+        plot.set_range(ends, (low, high), pad=0.03)
+        plot.set_ticks("bottom", None if study.of_lambda else _whole_numbers(places))
+        marks: list[Mark] = [Rule(places[m], role="picked", width=2)]
+        judge = study.judge(study.experiment.view.target)
+        for name, values in study.errors.items():
+            if name != "e_out" or study.experiment.view.target:
+                heights, main = np.clip(values, low, high), name in ("e_in", judge)
+                marks.append(Curve(places, heights, 2.5 if main else 1.5, role=name, label=parts.TITLES[name]))
+                marks.append(Dots(places, np.where(heights == values, heights, np.nan), 7 * main + 0.1, role=name))
+        if judge and (best := study.best(judge)) is not None:
+            height = np.clip(study.errors[judge][best], low, high)
+            marks.append(Dots(places[best], height, 18, fill="ring", role=judge, label="best"))
+        plot.draw(*marks)
+
+    def _draw_price(self, study: Message, order: int) -> None:
+        highest, own = max(study.experiment.overfitting.complex, 2), study.inputs
+        each, marks = np.arange(highest + 1), list[Mark]()
+        marks.append(Rule(y=limits.FEATURES, role="ghost", dash="dot"))
+        for d in (*(other for other in _INPUTS if other != own), own):
+            counts, role = np.array([float(feature_count(q, d)) for q in each.tolist()]), "vc" if d == own else "ghost"
+            last = int(np.flatnonzero(counts <= 1e6)[-1])
+            marks.append(Curve(each, counts, 2.5 if d == own else 1.2, role=role))
+            marks.append(Note(last, counts[last], f"d = {d}", (1, 1), role="vc" if d == own else "muted", size=0.85))
+        count = feature_count(order, own)
+        self.price.set_range((0, highest + 0.2), (1, 1e6))
+        self.price.set_ticks("bottom", _whole_numbers(each))
+        self.price.draw(*marks, Dots(order, float(count), role="picked"))
+        self._cost.say(
+            f"Order {order} in {text.count(own, 'input')} has C(Q + d, d) = **{count:,}** features. "
+            f"The dotted line is this program’s limit of {limits.FEATURES:,}."
+        )
+
+    def _point_at(self, place: float | None) -> None:
+        if self.study:
+            place = None if place is None else float(self.study.places[self.study.nearest(place)])
+            if place != self.pointed:
+                self.pointed = place
+                self.redraw()
+
+    def _choose(self, place: float) -> None:
+        if study := self.study:
+            self.pointed, chosen = None, float(study.places[study.nearest(place)])
+            changes = {"overfitting.lam": chosen} if study.of_lambda else {"overfitting.order": int(chosen)}
+            self.document.set(changes, self._gesture)
+
+    def _send(self) -> None:
+        if self.study:
+            parts.send(self.document, self.study.changes(self.study.chosen(self.document.experiment.view.target)))
+
+    def refresh(self, experiment: Experiment) -> None:
+        self.pointed = None
+        super().refresh(experiment)
+
+
+def _whole_numbers(places: np.typing.NDArray[np.number]) -> list[tuple[float, str]]:
+    return [(q, f"{q:.0f}") for q in places.tolist() if len(places) <= 11 or q % 2 == 0]

@@ -1,0 +1,104 @@
+"""Test points from another distribution, and what becomes of the guarantee."""
+
+from PySide6.QtWidgets import QHBoxLayout
+
+from lfd_desktop.core.targets import Formula
+from lfd_desktop.model import text
+from lfd_desktop.model.guarantees import SQUARED_ERROR
+from lfd_desktop.model.labs.repeat import words
+from lfd_desktop.model.labs.repeat.shifted import Shifted
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.repeat import parts
+from lfd_desktop.ui.widgets.cards import row
+from lfd_desktop.ui.widgets.histogram import Histogram, histogram, shares
+from lfd_desktop.ui.widgets.labels import NumberGrid, Text, Tile
+from lfd_desktop.ui.widgets.marks import Mark
+from lfd_desktop.ui.widgets.plot import Span
+from lfd_desktop.ui.widgets.scene import Scene
+
+_ASSUMPTION = "Every bound assumes that test points come from the distribution that the sample came from."
+
+
+class ShiftView(LabView[Shifted]):
+    look_for = (
+        "The same hypothesis and the same f, but other test points: the gap leaves the bound that was to hold it."
+    )
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        card = parts.controls(self.left, "repeat.shift_hypothesis")
+        card.setting("repeat.shift_kind", lambda e: not e.data.real, "Test")
+        card.setting("repeat.shift")
+        self.scene = Scene("Training points and shifted test points")
+        self.gaps = Histogram("The gap with and without the shift", "true error − E_in")
+        across = QHBoxLayout()
+        across.addWidget(self.scene, 6)
+        across.addWidget(self.gaps, 5)
+        self.centre.addLayout(across)
+        card = self.right.card("MEANS, ± STANDARD ERROR")
+        self.tiles = {
+            "e_in": Tile("E_in", "e_in"),
+            "e_out": Tile("E_out", "e_out"),
+            "e_shifted": Tile("Shifted", "e_test"),
+        }
+        card.add(row(*self.tiles.values(), even=True))
+        self._what = card.add(Text("", "muted", "small"))
+        card = self.right.card("HOW OFTEN BROKEN")
+        card.setting("bounds.delta", lambda e: not e.data.real)
+        self.table = card.add(NumberGrid(), lambda e: not e.data.real)
+        self._coverage = card.add(Text("", "muted", "small"))
+
+    def draw(self, study: Shifted) -> None:
+        experiment, figures = study.experiment, study.figures()
+        key = study, len(study.cloud), study.test is None
+        self.scene.show_scene(experiment.data, experiment.view, key, lambda: self._picture(study), self._spans(study))
+        for name, tile in self.tiles.items():
+            shown = experiment.view.target or name == "e_in"
+            tile.say(*((text.error(figures[name]), parts.with_se(figures[f"{name}_se"])) if shown else ("?", "hidden")))
+        self._what.say(words.what_was_run(study) + " The shifted error is an estimate." * (not experiment.data.real))
+        same, shifted = study.verdicts(), study.verdicts("shifted_gap")
+        rows = [
+            [
+                parts.SHORT_TITLES[name],
+                text.error(each.epsilon),
+                words.share(each.broken),
+                words.share(shifted[name].broken),
+            ]
+            for name, each in same.items()
+        ]
+        self.table.set([["", "ε", "same", "shifted"], *rows], [parts.ROLES[name] for name in same])
+        learned = "" if study.frozen else " Hoeffding does not cover E_in of a learned g in any case."
+        self._coverage.say(f"{_ASSUMPTION}{learned} An ε of 1 or more cannot be broken." if same else SQUARED_ERROR)
+        self._draw_gaps(study, same["hoeffding"].epsilon if same else None)
+
+    def _draw_gaps(self, study: Shifted, epsilon: float | None) -> None:
+        reach = [-min(epsilon, 1), min(epsilon, 1)] if epsilon else [0.0]
+        edges, marks, tallest = parts.gap_edges(study, ["gap", "shifted_gap"], reach), list[Mark](), 0.0
+        for name, role, label in (("gap", parts.GAP, "same distribution"), ("shifted_gap", "e_test", "shifted")):
+            counts = parts.counts_in(edges, study.tally[name])
+            marks += histogram(edges, counts, role=role, alpha=0.65, label=label)
+            tallest = max(tallest, shares(counts).max())
+        if epsilon:
+            marks += parts.either_side(epsilon, parts.ROLES["hoeffding"], "Hoeffding’s ±ε")
+        self.gaps.show_bars((edges[0], edges[-1]), tallest, *marks)
+
+    def _picture(self, study: Shifted) -> list[Mark]:
+        scene, marks = self.scene, list[Mark]()
+        if study.test:
+            marks += scene.sample(*study.test, "test", fill="hollow")
+        if study.first:
+            marks += scene.sample(*study.first, "training")
+            marks += scene.hypothesis(study.features, study.cloud[0], label="frozen h" if study.frozen else "its g")
+        return marks + scene.target(study.target if study.experiment.view.target else None)
+
+    @staticmethod
+    def _spans(study: Shifted) -> tuple[Span, Span]:
+        """With room for the largest move, so that the axes hold still while the slider runs."""
+        target, data = study.target, study.setup.data
+        low, high = (target.low, target.high) if isinstance(target, Formula) else (data.low, data.high)
+        across = low[0], high[0] + (high[0] - low[0]) * (study.kind == "moved")
+        if not data.real:
+            return across, (low[1], high[1])
+        bottom, top = float(data.points.y.min(initial=-1)), float(data.points.y.max(initial=1))
+        return across, (2 * bottom - top, 2 * top - bottom)

@@ -1,0 +1,83 @@
+"""The bounds and the measured gap against N, with a sample-size calculator."""
+
+import numpy as np
+
+from lfd_desktop.core.bounds import EPSILONS
+from lfd_desktop.model import text
+from lfd_desktop.model.guarantees import SQUARED_ERROR
+from lfd_desktop.model.labs.repeat import words
+from lfd_desktop.model.labs.repeat.sizes import Sizes
+from lfd_desktop.model.labs.repeat.verdicts import epsilon_of
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.repeat import parts
+from lfd_desktop.ui.widgets.labels import NumberGrid, Text
+from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Rule
+from lfd_desktop.ui.widgets.plot import Plot
+
+
+class SizesView(LabView[Sizes]):
+    look_for = "The bounds fall as the measured gap does, but ask for a hundred times the points to reach the same ε."
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        parts.controls(self.left).setting("repeat.largest")
+        self.plot = Plot("The gap against N", "N", "ε, the width of the gap", log_x=True, log_y=True)
+        self._bounds, self._measured = self.plot.layer(cached=True), self.plot.layer()
+        self.centre.addWidget(self.plot)
+        card = self.right.card("HOW MANY POINTS?")
+        for path in ("repeat.d_vc", "bounds.epsilon", "bounds.delta", "repeat.at"):
+            card.setting(path)
+        card.setting("bounds.growth", title="m_H")
+        card = self.right.card()
+        self.table, self._assumed = card.add(NumberGrid()), card.add(Text("", "muted", "small"))
+        self._said = self.right.card("MEASURED").add(Text("", "muted", "small"))
+
+    def draw(self, study: Sizes) -> None:
+        experiment, figures = study.experiment, study.figures()
+        needs = [int(figures[f"{name}_n"] or 0) for name in EPSILONS]
+        rows = [
+            [parts.SHORT_TITLES[name], f"{n:,}" if n < 1e8 else text.number(n), text.number(figures[f"{name}_epsilon"])]
+            for name, n in zip(EPSILONS, needs, strict=True)
+        ]
+        self.table.set([["", "N for ε", "ε at N"], *rows], [parts.ROLES[name] for name in EPSILONS])
+        own = len(study.features.names)
+        other = f" The runs are of a set with {text.count(own, 'weight')}." * (study.d_vc != own and bool(study.sizes))
+        self._assumed.say(
+            f"With d_vc = {study.d_vc:,}. Hoeffding covers one fixed h only. VdB is Van den Broek.{other}"
+        )
+        self._said.say(self._about_the_runs(study, figures["measured_n"], int(figures["runs"] or 0)))
+        most = 10 ** max(6, len(str(max(needs))))
+        self.plot.set_range((8, most), (min(2e-3, experiment.bounds.epsilon / 2), 10))
+        covered = not (experiment.data.real and study.sizes)
+        if self.plot.is_new("bounds", study.d_vc, experiment.bounds, covered):
+            self._bounds.draw(*self._curves(study, needs, most) if covered else ())
+        measured = np.array(study.measured(), dtype=float)
+        measured[measured == 0] = np.nan  # a log axis has no place for it
+        self._measured.draw(
+            Curve(study.sizes, measured, 2.5, role=parts.GAP),
+            Dots(study.sizes, measured, role=parts.GAP, label="measured" * bool(study.sizes)),
+        )
+
+    @staticmethod
+    def _curves(study: Sizes, needs: list[int], most: int) -> list[Mark]:
+        settings, sizes = study.experiment.bounds, np.geomspace(8, most, 30).round()
+        marks: list[Mark] = [Rule(y=settings.epsilon, role="ghost", dash="dot", label="the ε asked for")]
+        for name, need in zip(EPSILONS, needs, strict=True):
+            widths = [epsilon_of(name, int(n), study.d_vc, settings) for n in sizes]
+            role, title = parts.ROLES[name], parts.SHORT_TITLES[name].replace("–", "‑")  # a legend breaks at a dash
+            marks.append(Curve(sizes, widths, dash="dash" * (name == "hoeffding"), role=role, label=title))
+            marks.append(Dots(need, settings.epsilon, 9, fill="hollow", role=role))
+        return marks
+
+    def _about_the_runs(self, study: Sizes, enough: float | None, runs: int) -> str:
+        settings = study.experiment.bounds
+        if not study.sizes:
+            offer = self.remedy(Refusal("", "data.target")).replace("\u2003", "\n")
+            return f"Nothing, since fresh samples and E_out need a known target.\n{offer}"
+        said = f"Each dot is the gap that only δ = {text.percent(settings.delta)} of {text.count(runs, 'run')} exceed."
+        said += words.too_few(runs, settings.delta)
+        if enough:
+            said += f" From **N = {enough:,.0f}** on, it is within ε = {text.number(settings.epsilon)}."
+        return f"{said} {SQUARED_ERROR}" if study.setup.data.real else said
