@@ -156,7 +156,7 @@ class Enclosing:
 
     _AXES = ((1, 0), (0, 1), (-1, 0), (0, -1))
     _ROUNDING = ((1, 0), (2, 1), (1, 1), (1, 2), (0, 1), (-1, 2), (-1, 1), (-2, 1))
-    _ROOM = 0.08  # the most that a region reaches past its points
+    _ROOM = 0.125  # the most that a region reaches past its points
 
     def __init__(self, facing: Sequence[tuple[int, int]] | None, points: Ints, edge: int) -> None:
         self.x, n = points / edge, len(points)
@@ -175,16 +175,12 @@ class Enclosing:
         self.possible: Mask = number_of(inside.T) == labelings
 
     def regions(self, labelings: Ints, cells: int) -> list[Floats]:
-        sides, following = self._sides, np.roll(self._sides, -1, axis=0)
-        mitres = (sides + following) / (1 + (sides * following).sum(axis=1, keepdims=True))
-        # A corner beside an open side lies on the square's edge.
-        unbounded = (sides != 0) & ~self._closed[:, None] | (following != 0) & ~np.roll(self._closed, -1)[:, None]
-        reach, towards_corners, outlines = self.x @ sides[self._closed].T, self.x @ mitres.T, []
-        for plus in labels_of(labelings, len(self.x)):
-            if not plus.any():
-                outlines.append(NOWHERE)
-                continue
-            nearest = (reach[~plus] - reach[plus].max(axis=0)).max(axis=1).min(initial=np.inf)
-            corners = self.x[plus][towards_corners[plus].argmax(axis=0)] + min(nearest / 2, self._ROOM) * mitres
-            outlines.append(ring(np.where(unbounded, np.sign(mitres), corners)))
-        return outlines
+        """Each side is pushed out from the +1 points, at most half way to the nearest −1 point."""
+        plus, reach = labels_of(labelings, len(self.x))[..., None], self.x @ self._sides.T
+        tight = np.where(plus, reach, -2).max(axis=1, initial=-2)  # (B, sides)
+        outside = (reach - tight[:, None])[..., self._closed].max(axis=-1, keepdims=True)
+        room = np.where(plus, np.inf, outside / 2).min(axis=1, initial=self._ROOM)
+        offsets = np.where(self._closed, tight + room, 1)  # an open side is the square's edge
+        neighbours = np.stack([self._sides, np.roll(self._sides, -1, axis=0)], axis=1)
+        corners = np.linalg.solve(neighbours, np.stack([offsets.T, np.roll(offsets.T, -1, axis=0)], axis=1))
+        return [ring(corners[..., i]) if labeling else NOWHERE for i, labeling in enumerate(labelings)]

@@ -33,7 +33,7 @@ def portions(total: int, at_once: int) -> Iterator[int]:
 
 def reds(streams: Streams, n: int, mu: float, samples: int) -> Iterator[Ints]:
     """The number of red marbles in each sample. More samples keep the earlier ones."""
-    rng = streams(f"samples of {n}")
+    rng = streams(f"marbles {n}")
     return (rng.binomial(n, mu, size) for size in portions(samples, _SAMPLES_AT_ONCE))
 
 

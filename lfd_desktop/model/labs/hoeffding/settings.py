@@ -41,7 +41,7 @@ class HoeffdingSettings(Group, frozen=True):
     lines: Annotated[
         int,
         Setting("Lines M", "Random lines, listed before the points are seen", 1, 10_000, slider=(1, 1000), log=True),
-    ] = 100
+    ] = 400
     points: Annotated[
         int, Setting("N", "The points that choose among the lines", 1, limits.ROWS, slider=(5, 2000), log=True)
     ] = 30

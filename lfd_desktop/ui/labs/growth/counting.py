@@ -10,7 +10,7 @@ from lfd_desktop.model.labs.growth.studies import Counted
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.growth.canvas import PointsCanvas
 from lfd_desktop.ui.labs.growth.cards import TheoryCard, points_card, set_card
-from lfd_desktop.ui.labs.growth.gallery import PAGE, Gallery
+from lfd_desktop.ui.labs.growth.gallery import Gallery
 from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.labels import NumberGrid, Text, Tile
@@ -51,7 +51,7 @@ class _PointsView(LabView[Counted]):
     def draw(self, study: Counted) -> None:
         self.canvas.show_study(study)
         self._count.say(f"{study.count:,}", f"of {text.count(len(study.possible), 'labeling')}")
-        self._most.say(f"{study.hypotheses.m_h(study.n):,}", f"the most on {text.count(study.n, 'point')}")
+        self._most.say(f"{study.hypotheses.m_h(study.n):,}", f"{text.count(study.n, 'point')}, at best")
         self._verdict.say(_verdict(study))
 
 
@@ -72,11 +72,11 @@ class LabelingsView(_PointsView):
         gallery = self.gallery
         gallery.show_study(study)
         first, listed = gallery.first, len(gallery.listed)
-        self._pager.setVisible(listed > PAGE)
+        self._pager.setVisible(listed > gallery.per_page)
         self._pages.say(f"{first + 1:,} to {first + len(gallery.page):,} of {listed:,}")
         self._back.setEnabled(first > 0)
-        self._on.setEnabled(first + PAGE < listed)
-        self.caption.say(*_about_labeling(study))
+        self._on.setEnabled(first + gallery.per_page < listed)
+        self.caption.say(_about_labeling(study))
 
 
 class GrowthView(_PointsView):
@@ -121,7 +121,7 @@ class GrowthView(_PointsView):
 def _verdict(study: Counted) -> str:
     n, total, m_h = study.n, len(study.possible), study.hypotheses.m_h(study.n)
     if not n:
-        return "Click in the square to place a point."
+        return ""
     if study.count == total:
         return f"**Shattered**: every labeling is possible, so d_vc is at least {n}."
     said = "Some points lie on one spot. " * (len(study.spots) < n)
@@ -132,10 +132,11 @@ def _verdict(study: Counted) -> str:
     return f"{said}As they lie, these points give fewer than m_H({n}), which counts the best placing."
 
 
-def _about_labeling(study: Counted) -> tuple[str, str]:
+def _about_labeling(study: Counted) -> str:
     if not study.n:
-        return "", "ink"
+        return "Click in the square to place a point."
     signs = " ".join("+" if plus else "−" for plus in study.labels)
+    said = "is **impossible**: no hypothesis in this set gives the ringed points their labels."
     if study.possible[study.labeling]:
-        return f"**{signs}**\nPossible: the hypothesis drawn says +1 in the shaded part.", "ink"
-    return f"**{signs}**\nImpossible: no hypothesis in this set gives the ringed points their labels.", "warning"
+        said = "is possible: the hypothesis drawn says +1 in the shaded part."
+    return f"**{signs}** {said}\n\nIn all, **{study.count:,} of {len(study.possible):,}** are possible."

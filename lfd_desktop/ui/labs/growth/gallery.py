@@ -14,7 +14,7 @@ from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Mark, Note
 from lfd_desktop.ui.widgets.xspace import SHADING, class_dots
 
-PAGE = 64
+_PAGE, _CROWDED_PAGE, _CROWDED_FROM = 64, 32, 7  # more points need larger pictures
 _CROSS = np.array([[-1, -1], [1, 1], [np.nan, np.nan], [-1, 1], [1, -1], [np.nan, np.nan]])
 
 
@@ -30,6 +30,7 @@ class Gallery(Board):
         self.panes = Panes.filling(0, (0, 0, 1, 1))
         self.listed: Ints = np.empty(0, dtype=np.int64)
         self.first, self._place = 0, 0  # of the page, and of the chosen labeling, in the list
+        self.per_page = _PAGE
         self._regions: list[Floats] = []
         self._gesture: object = object()
         self.pressed.connect(self._pick)
@@ -37,20 +38,20 @@ class Gallery(Board):
 
     @property
     def page(self) -> Ints:
-        return self.listed[self.first : self.first + PAGE]
+        return self.listed[self.first : self.first + self.per_page]
 
     def show_study(self, study: Counted) -> None:
-        self.listed = study.gallery
+        self.listed, self.per_page = study.gallery, _PAGE if study.n < _CROWDED_FROM else _CROWDED_PAGE
         self._place = max(min(int(self.listed.searchsorted(study.labeling)), len(self.listed) - 1), 0)
-        self.first = self._place // PAGE * PAGE
+        self.first = self._place // self.per_page * self.per_page
         page = self.page
         if self.is_new("regions", study, page.tobytes()):
             self._regions = study.dichotomies.regions(page[study.possible[page]], cells=20 if len(page) > 16 else 48)
         self.show_picture(lambda width, height: self._picture_of(study, width, height))
 
     def turn(self, pages: int) -> None:
-        if 0 <= self.first + pages * PAGE < len(self.listed):
-            self._choose(self.first + pages * PAGE)
+        if 0 <= self.first + pages * self.per_page < len(self.listed):
+            self._choose(self.first + pages * self.per_page)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROWS:
@@ -63,7 +64,7 @@ class Gallery(Board):
 
     def _picture_of(self, study: Counted, width: float, height: float) -> list[Mark]:
         page, aspect = self.page, FLAT if study.hypotheses.inputs == 1 else 1
-        slots = PAGE if len(self.listed) > PAGE else len(page)  # a short last page keeps the size of the others
+        slots = min(len(self.listed), self.per_page)  # a short last page keeps the size of the others
         spaced = Panes.filling(slots, (0, 0, width, height), aspect, theme.px(150)).raised()[: len(page)]
         self.panes = panes = spaced.inset(min(max(spaced.height / 12, 3), 8))
         if not len(page):

@@ -61,7 +61,7 @@ class BinView(LabView[Bin]):
 
     def draw(self, study: Bin) -> None:
         red, revealed = study.latest or 0, study.experiment.view.target
-        self._nu.say(text.error(red / study.n), f"{red:,} of {study.n:,} red")
+        self._nu.say(text.error(red / study.n), parts.out_of(red, study.n, "red"))
         self._mu.say(*((text.number(study.mu), "red in the bin") if revealed else parts.HIDDEN))
         self._tails.show_study(study)
         self.histogram.show_study(study)

@@ -59,12 +59,12 @@ class CoinsView(LabView[Coins]):
 
     def draw(self, study: Coins) -> None:
         found, again = study.figures(), study.again
-        self._best.say(text.error(found["best_nu"]), f"{study.shown[study.best_coin]:,} of {study.n:,} heads")
-        self._again.say(text.error(found["again_nu"]), f"{again.sum():,} of {again.size:,} heads" * bool(again.size))
-        last = " ".join("TH"[flip] for flip in again[-1].tolist()) if len(again) and study.n <= _FLIPS_SPELLED else ""
+        self._best.say(text.error(found["best_nu"]), parts.out_of(study.shown[study.best_coin], study.n, "heads"))
+        self._again.say(
+            text.error(found["again_nu"]), parts.out_of(int(again.sum()), again.size, "heads") * bool(again.size)
+        )
         self._luck.say(
-            f"Last flips: **{last}**. " * bool(last)
-            + f"The chance that some coin gives only {_side(study)} is {text.number(found['perfect_exact'], 4)}."
+            f"The chance that some coin gives only {_side(study)} is {text.number(found['perfect_exact'], 4)}."
         )
         rows = [
             (
@@ -79,7 +79,7 @@ class CoinsView(LabView[Coins]):
         self._hoeffding.say(text.from_log(study.log_bound(1), 3), "one coin")
         self._union.say(text.from_log(study.log_bound(study.m), 3), f"any of {study.m:,}")
         self._verdict.say(_verdict(study, found))
-        if self.table.is_new("coins", study, study.best):
+        if self.table.is_new("coins", study, study.best, len(again)):
             self.table.show_picture(lambda width, height: _coins(study, width, height))
         self._draw_histograms(study, found)
 
@@ -140,7 +140,10 @@ def _verdict(study: Coins, found: Named) -> str:
 def _coins(study: Coins, width: float, height: float) -> list[Mark]:
     perfect = study.shown == study.perfect
     title = f"One game, by heads: {text.count(int(perfect.sum()), 'coin')} gave only {_side(study)}"
-    heading, room = parts.titled((0, 0, width, height - 4), title, "muted")
+    if len(again := study.again):
+        flips = " ".join("TH"[flip] for flip in again[-1].tolist()) if study.n <= _FLIPS_SPELLED else ""
+        title = f"The best coin again: **{flips or text.count(int(again[-1].sum()), 'head')}**"
+    heading, room = parts.titled((0, 0, width, height - 4), title, "e_test" if len(again) else "muted")
     panes = Panes.filling(study.m, room, largest=theme.px(40))
     size, shades = parts.dot_size(panes), np.round(study.shown / study.n * _SHADES)
     marks: list[Mark] = [heading]

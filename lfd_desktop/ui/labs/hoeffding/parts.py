@@ -22,6 +22,7 @@ RED, GREEN, EXACT, HOEFFDING, UNION = "series3", "series4", "accent", "e_val", "
 MARBLES_SHOWN = 1000
 HIDDEN = "?", "T reveals it"
 _BARS = 200  # the most across a histogram; beyond that, neighbouring counts share one
+_REMARK_LETTERS = 19
 Box = tuple[float, float, float, float]
 
 
@@ -32,6 +33,12 @@ def afresh(document: Document) -> dict[str, Any]:
 
 def afresh_button(document: Document, title: str) -> QPushButton:
     return button(title, lambda: document.set(afresh(document)))
+
+
+def out_of(some: int, total: int, noun: str) -> str:
+    """As much of "43 of 100 red" as fits under a figure."""
+    whole = f"{some:,} of {total:,} {noun}"
+    return whole if len(whole) <= _REMARK_LETTERS else f"{some:,} {noun}"
 
 
 def marbles(across: Floats, down: Floats, red: Mask, size: float, labels: tuple[str, str] = ("", "")) -> list[Mark]:
@@ -117,7 +124,7 @@ class TailCard(Card):
         bad, drawn, log_exact, log_bound = study.bad_samples, study.drawn, study.log_exact, study.log_bound
         self._bound.say(text.from_log(log_bound), "at most")
         if study.experiment.view.target:
-            self._measured.say(text.number(bad / drawn if drawn else None, 3), f"{bad:,} of {drawn:,}")
+            self._measured.say(text.number(bad / drawn if drawn else None, 3), out_of(bad, drawn, "bad"))
             never = log_exact == -math.inf
             self._exact.say("0" if never else text.from_log(log_exact, 3), "binomial")
             self._slack.say(text.NONE if never else text.from_log(log_bound - log_exact, 3))
