@@ -13,6 +13,9 @@ from lfd_desktop.model.limits import Refusal
 _PACKAGE = Path(__file__).parents[1]
 RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
 
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "cp1250", "cp1251", "cp1252", "cp932", "cp949", "gb18030", "big5")  # and Windows's own
+
 
 @contextmanager
 def naming(name: str) -> Iterator[None]:
@@ -37,12 +40,12 @@ def read(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 
 
 def decode(content: bytes) -> str:
-    from charset_normalizer import from_bytes  # slow to import
+    import chardet  # slow to import
 
-    match = from_bytes(content).best()
-    if match is None:
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
         raise Refusal("It is not a text file.")
-    return str(match)
+    return content.decode(encoding, "backslashreplace")
 
 
 def write(path: Path, chunks: Iterable[bytes]) -> None:

@@ -1,5 +1,6 @@
 """The `.lfd` file: an experiment as JSON, with a format version."""
 
+import codecs
 import re
 import uuid
 from collections.abc import Iterator
@@ -61,7 +62,7 @@ def encode(experiment: Experiment) -> Iterator[bytes]:
 
 
 def decode(content: bytes) -> Experiment:
-    content = disk.decode(content).encode()
+    content = content.removeprefix(codecs.BOM_UTF8)
     try:
         version = msgspec.json.decode(content, type=_Version).format
         if version > FORMAT:
@@ -69,7 +70,7 @@ def decode(content: bytes) -> Experiment:
         if version < 1:
             raise Refusal(f"It is damaged: there is no format {version}.")
         experiment = msgspec.json.decode(content, type=_Document, dec_hook=points_from).experiment
-    except (msgspec.MsgspecError, RecursionError) as error:
+    except (msgspec.MsgspecError, RecursionError, UnicodeDecodeError) as error:
         raise Refusal(f"It is damaged, or not an experiment: {explained(error)}.") from None
     experiment = with_empty_points_shaped(experiment)
     check_loaded(experiment)

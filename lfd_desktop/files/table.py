@@ -108,8 +108,9 @@ def _filled_width(row: list[str]) -> int:
 
 
 def _first_data_row(head: list[list[str]]) -> int:
-    is_number = np.array([[numbers.looks_like_number(cell) for cell in row] for row in head])
-    is_word = ~is_number & np.array([[numbers.tidy(cell) not in numbers.NO_NUMBER for cell in row] for row in head])
+    is_number = np.array([[numbers.looks_like_number(cell) for cell in row] for row in head], dtype=bool)
+    missing = np.array([[numbers.tidy(cell) in numbers.NO_NUMBER for cell in row] for row in head], dtype=bool)
+    is_word = ~(is_number | missing)
     counted = is_number.any(axis=1)
     numeric = is_number[counted].sum(axis=0) > is_word[counted].sum(axis=0)
     found, words = is_number[:, numeric].sum(axis=1), is_word[:, numeric].sum(axis=1)

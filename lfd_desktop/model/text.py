@@ -17,7 +17,7 @@ def number(value: float | None, digits: int = 4) -> str:
 
 def from_log(log_value: float, digits: int = 4) -> str:
     """A number given by its natural logarithm. One beyond the range of floats is rounded up to a power of ten."""
-    if -300 < log_value < 300:
+    if -300 < log_value < 300 or math.isinf(log_value):
         return number(math.exp(log_value), digits)
     return f"1e{math.ceil(log_value / math.log(10))}".replace("-", "−")
 

@@ -30,8 +30,8 @@ class Recovery(QObject):
         super().__init__(document)
         self.banner = Banner("recovery")
         self._document, self._unsaved, self._may_discard = document, unsaved, may_discard
-        self._folder = preferences.folder() / "unsaved"
-        self._file = self._folder / f"{uuid.uuid4().hex}{documents.SUFFIX}"
+        self.folder = preferences.folder() / "unsaved"
+        self._file = self.folder / f"{uuid.uuid4().hex}{documents.SUFFIX}"
         self._lock = _lock_of(self._file)
         self._offered: tuple[Path, QLockFile] | None = None
         self._written: Experiment | None = None
@@ -66,7 +66,7 @@ class Recovery(QObject):
         if work != self._written:
             self._written = work
             try:
-                self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+                self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             except OSError as error:
                 self._failures.append(str(error.strerror))
             if not self._lock.isLocked():
@@ -76,11 +76,11 @@ class Recovery(QObject):
     def _tell_failure(self) -> None:
         if self._failures:
             self._failures.clear()
-            self._document.refused.emit(Refusal(f"No recovery copy can be kept in {self._folder}. Save your work."))
+            self._document.refused.emit(Refusal(f"No recovery copy can be kept in {self.folder}. Save your work."))
 
     def _offer(self) -> None:
         self._offered = None
-        found = [(path, _lock_of(path)) for path in self._folder.glob(f"*{documents.SUFFIX}") if path != self._file]
+        found = [(path, _lock_of(path)) for path in self.folder.glob(f"*{documents.SUFFIX}") if path != self._file]
         orphans = [(path.stat().st_mtime, path, lock) for path, lock in found if lock.tryLock(0) and path.exists()]
         orphans.sort(key=lambda orphan: orphan[0])
         for _, _, lock in orphans[:-1]:

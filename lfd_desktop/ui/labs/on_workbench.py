@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TypeVar
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from lfd_desktop.model import text
@@ -13,7 +14,7 @@ from lfd_desktop.model.labs.validation.grid import varies_order
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.recipe import uses_lambda
 from lfd_desktop.ui.labs.lab import LabView
-from lfd_desktop.ui.widgets.cards import Card, When, button, row
+from lfd_desktop.ui.widgets.cards import Card, button, row
 from lfd_desktop.ui.widgets.labels import Text, Tile
 from lfd_desktop.ui.workbench.data_card import data_card
 from lfd_desktop.ui.workbench.model_cards import hypothesis_card, learner_card
@@ -49,14 +50,19 @@ class Tiles:
 
 
 class WorkbenchView(LabView[S]):
-    def add_setup(self, when: When | None = None, validation: bool = True, grid: bool = False) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        """Left to Qt, the focus lands on a tab, which would keep Space and the arrows from the stepper."""
+        if not event.spontaneous():
+            self.setFocus()
+
+    def add_setup(self, validation: bool = True, grid: bool = False) -> None:
         """The workbench's own cards, under the lab's. A `grid` of candidates takes the place of its Q and λ."""
         document = self.document
-        self.left.add(data_card(document, "DATA", validation), when)
-        self.left.add(hypothesis_card(document, "HYPOTHESIS SET"), (lambda e: not varies_order(e)) if grid else when)
-        self.left.add(learner_card(document, "LEARNER"), when)
+        self.left.add(data_card(document, "DATA", validation))
+        self.left.add(hypothesis_card(document, "HYPOTHESIS SET"), lambda e: not (grid and varies_order(e)))
+        self.left.add(learner_card(document, "LEARNER"))
         penalty = regularization_card(document, title="REGULARIZATION")
-        self.left.add(penalty, (lambda e: not uses_lambda(e.learner)) if grid else when)
+        self.left.add(penalty, lambda e: not (grid and uses_lambda(e.learner)))
 
     def add_examples(self, examples: Examples) -> None:
         card = self.right.card("EXAMPLES")

@@ -29,7 +29,8 @@ class _Prose(Text):
         self.setTextFormat(Qt.TextFormat.RichText)
 
     def say(self, text: str, tone: str | None = None) -> None:
-        first, *rest = (markup.rich(line.replace("](", "]\u200b(")) for line in text.strip().split("\n"))
+        lines = text.strip().replace("](", "]\u200b(").replace(" = ", "\xa0=\xa0").split("\n")
+        first, *rest = map(markup.rich, lines)
         self.setText(f"<div>{first}</div>" + "".join(f'<div style="margin-top:7px">{line}</div>' for line in rest))
 
 

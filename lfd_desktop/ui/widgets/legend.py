@@ -42,6 +42,8 @@ class Legend(pg.GraphicsWidget):
             self.arrange()
 
     def paint(self, painter: QPainter, *_: object) -> None:
+        if self.flush_right and self.marks:  # it lies over the curves
+            painter.fillRect(self.rect().adjusted(self._places[0][0] - 4, 0, -6, 0), theme.colour("paper", 0.85))
         for mark, (x, y) in zip(self.marks, self._places, strict=True):
             painter.save()
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

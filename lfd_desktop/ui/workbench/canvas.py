@@ -26,8 +26,8 @@ class Canvas(XSpace):
         super().__init__("Canvas")
         self.setObjectName("canvas")
         self.player, self.selection = player, selection
-        self._shading, self._fixed, self._boundary = self.layer(), self.layer(cached=True), self.layer()
-        self._points, self._rings, self._lit = self.layer(cached=True), self.layer(), self.layer()
+        self._shading, self._points, self._rings = self.layer(), self.layer(cached=True), self.layer()
+        self._fixed, self._boundary, self._lit = self.layer(cached=True), self.layer(), self.layer()
         self.tool_layer = self.layer()
         self._predictions: Floats | None = None
         self._framing = False
@@ -62,7 +62,7 @@ class Canvas(XSpace):
                 layer.draw()
         else:
             w, g = player.drawn(figures.t)
-            if self.is_new("hypothesis", run, w.tobytes(), g.tobytes(), self.frame, self.pair):
+            if self.is_new("hypothesis", run, w.tobytes(), g.tobytes(), self.frame, self.pair, player.document.only):
                 self._draw_hypothesis(figures, w, g)
         self._draw_lit()
 
@@ -78,7 +78,7 @@ class Canvas(XSpace):
         run, real = figures.run, self.data.real
         shading, lines = list[Mark](), list[Mark]()
         if self.draws_hypotheses:
-            if run.rule.pockets:
+            if run.rule.pockets and self.player.document.shows("timeline"):
                 lines += self.hypothesis(run.features, w, role="ghost", width=1.5, label="current w")
             scores = self.scores(run.features, g)
             name = ("pocket " if run.rule.pockets else "") + ("g⁻" if figures.e_val.n else "g")
@@ -89,7 +89,9 @@ class Canvas(XSpace):
             ends = self.frame.left, self.frame.right
             lines.append(Curve(ends, ends, role="ghost", width=1.5, label="predicted = actual"))
         across, up = (place[run.train_rows] for place in self.places())
-        if not real:
+        if not (real or figures.g.any()):
+            self._rings.draw(Note(0.5, 0.01, "w = 0 gets every point wrong", (0.5, 1), True, True, role="muted"))
+        elif not real:
             wrong = figures.e_in.errors > 0
             size = point_size(len(self.data.points))
             self._rings.draw(
@@ -99,7 +101,7 @@ class Canvas(XSpace):
             self._rings.draw()
             if self.kind == "graph" and len(up) <= _RESIDUALS_UP_TO:
                 bars = sticks(across, up, across, run.train.scores(g[None])[0])
-                lines.insert(0, Curve(*bars, 1.5 if len(up) < 200 else 1, role="minus", label="residual"))
+                shading.append(Curve(*bars, 1.5 if len(up) < 200 else 1, role="minus", label="residual"))
         self._shading.draw(*shading)
         self._boundary.draw(*lines)
 

@@ -200,7 +200,8 @@ class SidePanel(Column):
                 *((text.error(figures.e_out), "f is known") if revealed else ("?", "T reveals it"))
             )
         rows = [f"{name} **{text.error(value)}** ({remark})" for name, value, remark in further_figures(figures)]
-        self._further.say("\n".join(rows[bool(figures.e_test.n) :]))
+        brief = self._only is not None and not figures.run.recipe.objective.lam
+        self._further.say("\n".join(rows[-1 if brief else bool(figures.e_test.n) :]))
 
     def _show_pins(self) -> None:
         experiment, now = self.document.experiment, self._player.figures

@@ -21,7 +21,7 @@ from lfd_desktop.ui.widgets.cards import button
 from lfd_desktop.ui.widgets.controls import Choice, Combo, Track
 from lfd_desktop.ui.widgets.icons import IconButton
 from lfd_desktop.ui.widgets.labels import Text
-from lfd_desktop.ui.widgets.marks import Curve, Mark, Note, Rule
+from lfd_desktop.ui.widgets.marks import Bars, Curve, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 from lfd_desktop.ui.workbench.pinned import PinnedRuns
 
@@ -61,7 +61,9 @@ class CurvePlot(Plot):
                 self._reading.draw()
             self._job.start(self.curves.catch_up(), run.heavy, now=0.008)
             self._draw()
-        self._playhead.draw(Rule(max(self._player.t, 0) * self._cost(run), role="picked", width=2))
+        now, veil = max(self._player.t, 0) * self._cost(run), 0.6 if self._player.document.only is None else 1
+        future = Bars(now, math.inf, -math.inf, math.inf, role="paper", alpha=veil)  # a lesson keeps it a surprise
+        self._playhead.draw(*[future] * (not self._player.at_end), Rule(now, role="picked", width=2))
 
     @property
     def _view(self) -> View:
@@ -186,7 +188,8 @@ class Timeline(QFrame):
     def restyle(self) -> None:
         self._play.setFixedWidth(theme.px(62))
         self._step.setFixedWidth(theme.px(124))
-        self._why.setFixedHeight(theme.px(30))
+        self._why.setFixedHeight(theme.px(29))
+        self.plot.setMinimumHeight(theme.px(104))
         self._speed.setVisible(self.width() > theme.px(500))  # the arrow keys still change it
 
     def resizeEvent(self, event: QResizeEvent) -> None:
