@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lfd_desktop.core.arrays import Floats, Ints, Mask
-from lfd_desktop.core.outlines import NOWHERE, half_planes, positive_region, ring
+from lfd_desktop.core.outlines import NOWHERE, half_planes, positive_regions, ring
 
 Exact = NDArray[np.object_]  # Python's integers, which never overflow
 Feature = tuple[tuple[int, int], ...]  # a sum of monomials x₁ᵃ·x₂ᵇ, each as (a, b)
@@ -91,7 +91,7 @@ class Linear:
         scores = np.moveaxis(self._phi(np.dstack(np.meshgrid(x1, x2))) @ w.T, -1, 0)
         at_points = (exact @ self.z.T / (size * self.z[:, 0])).astype(float)
         scores[:, x2.searchsorted(self.x[:, 1]), x1.searchsorted(self.x[:, 0])] = at_points
-        return [positive_region(x1, x2, each) for each in scores]
+        return positive_regions(x1, x2, scores)
 
     def _phi(self, x: NDArray[Any], edge: int = 1) -> NDArray[Any]:
         """edge^Q · Φ(x / edge), which is whole if x is."""

@@ -1,5 +1,6 @@
 """The region where a hypothesis says +1, within the square [−1, 1]². An outline is closed rings, each ended by NaN."""
 
+from itertools import pairwise
 from typing import Any
 
 import contourpy
@@ -15,11 +16,23 @@ def ring(corners: Floats) -> Floats:
     return np.concatenate([corners, corners[:1], _GAP])
 
 
-def positive_region(x1: Floats, x2: Floats, scores: Floats) -> Floats:
-    """From the scores at every crossing, a row for each x₂. Each crossing lies on the side that its sign says."""
-    filled: Any = contourpy.contour_generator(x1, x2, scores, fill_type="ChunkCombinedOffset").filled(0, np.inf)
-    (corners,), (starts,) = filled
-    return NOWHERE if corners is None else np.insert(corners, starts[1:].astype(np.int64), np.nan, axis=0)
+def positive_regions(x1: Floats, x2: Floats, scores: Floats) -> list[Floats]:
+    """From each hypothesis's scores at every crossing (B, x₂, x₁). Each crossing lies on the side that its sign says.
+
+    Setting up a contour costs more than tracing it, so the grids are stacked, a blank row apart, and traced as one.
+    """
+    if not len(scores):
+        return []
+    stacked = np.pad(scores, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, len(x1))
+    up, chunk = np.tile(np.r_[x2, x2[-1]], len(scores)), (len(x2) + 1, 0)
+    tracer = contourpy.contour_generator(x1, up, stacked, fill_type="ChunkCombinedOffset", chunk_size=chunk)
+    filled: Any = tracer.filled(0, np.inf)
+    return [
+        NOWHERE
+        if corners is None
+        else np.concatenate([part for start, end in pairwise(starts.tolist()) for part in (corners[start:end], _GAP)])
+        for corners, starts in zip(*filled, strict=True)
+    ]
 
 
 @np.errstate(all="ignore")

@@ -50,7 +50,7 @@ class Panes:
         options = np.arange(1, max(count, 1) + 1)
         heights = np.minimum(width / options / aspect, height / np.ceil(max(count, 1) / options))
         # A slightly smaller size is worth a full last row.
-        best = int(np.argmax(heights * np.where(count % options == 0, 1.2, 1)))
+        best = int(np.argmax(heights * np.where(count % options == 0, 1.15, 1)))
         columns, size = best + 1, max(min(float(heights[best]), largest), 1e-3)
         row, column = np.divmod(np.arange(count), columns)
         across = left + width / 2 + (column - (columns - 1) / 2) * size * aspect

@@ -17,7 +17,7 @@ from lfd_desktop.model.labs.hoeffding.marbles import LINES, F, portions, streams
 from lfd_desktop.model.labs.study import Named, Study
 
 _ROUND_SIZES = {round(lead * 10**decade) for decade in range(5) for lead in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)}
-_SCORES_AT_ONCE, _LINES_AT_ONCE = 500_000, 20_000
+_SCORES_AT_ONCE, _LINES_AT_ONCE = 250_000, 20_000
 _MOST_SCORES = 10_000_000_000
 
 

@@ -24,7 +24,7 @@ class Gallery(Board):
     def __init__(self, document: Document) -> None:
         super().__init__("Gallery of labelings")
         self.setObjectName("gallery")
-        self.setAccessibleDescription("The arrows choose a labeling; Page Up and Page Down turn the page.")
+        self.setAccessibleDescription("The arrows choose a labeling.")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.document = document
         self.panes = Panes.filling(0, (0, 0, 1, 1))
@@ -57,8 +57,6 @@ class Gallery(Board):
         if event.key() in ARROWS:
             right, up = ARROWS[event.key()]
             self._choose(self._place + right - up * int((self.panes.down == self.panes.down[:1]).sum()))
-        elif event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
-            self.turn(1 if event.key() == Qt.Key.Key_PageDown else -1)
         else:
             event.ignore()
 

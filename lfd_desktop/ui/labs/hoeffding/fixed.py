@@ -67,7 +67,7 @@ class FixedView(LabView[Fixed]):
     def draw(self, study: Fixed) -> None:
         wrong = int(study.wrong.sum())
         self._e_in.say(text.error(wrong / study.n), parts.out_of(wrong, study.n, "wrong"))
-        self._e_out.say(*((text.error(study.mu), "the red area") if study.experiment.view.target else parts.HIDDEN))
+        self._e_out.say(*((text.error(study.mu), "the red share") if study.experiment.view.target else parts.HIDDEN))
         self._tails.show_study(study)
         self.histogram.show_study(study)
         self.plane.show_picture(lambda width, height: self._picture_of(study, width, height))

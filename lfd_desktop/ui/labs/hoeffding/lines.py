@@ -76,7 +76,8 @@ class LinesView(LabView[Lines]):
             + ", which says nothing" * (log_chance >= 0)
             + f". It reaches δ at **N = {found['n_needed']:,}**."
         )
-        self.plane.show_picture(lambda width, height: _one_run(study, width, height))
+        if self.plane.is_new("run", study, study.shown is None, m, revealed):
+            self.plane.show_picture(lambda width, height: _one_run(study, width, height))
         self._draw_curves(study)
 
     def _draw_curves(self, study: Lines) -> None:
