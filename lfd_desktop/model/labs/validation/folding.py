@@ -123,7 +123,7 @@ class Folding:
                 with np.errstate(all="ignore"):
                     errors = candidates.error(np.einsum("nd,nd->n", z[:, :d], w), y)
                 self._total[i, j] = errors.sum(where=solved)
-            counted = solved if self._keeps or not solved.any() else counted
+            counted = solved if self._keeps else counted
         if self._keeps:
             self.w, self.errors = w[order], np.where(solved, errors, np.nan)[order]
         return np.flatnonzero(~solved[order])

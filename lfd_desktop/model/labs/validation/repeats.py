@@ -143,8 +143,13 @@ class SizeOfK(_Repeats):
                 found[f"miss{k}"] = np.abs(found[f"minus{k}"] - found[f"e_val{k}"])
         self.tally.add(**found)
 
+    @property
+    def statistic(self) -> str:
+        asked = self.experiment.validation.average
+        return asked if asked != "auto" else "median" if self.experiment.data.real else "mean"
+
     def average(self, name: str) -> float | None:
-        return getattr(summarize(self.tally[name]), self.experiment.validation.average)
+        return getattr(summarize(self.tally[name]), self.statistic)
 
     def curve(self, name: str) -> Floats:
         """Against K: "e_val", "minus" for E_out(g⁻), "retrained" for E_out(g), or "miss" for |E_out(g⁻) − E_val|."""

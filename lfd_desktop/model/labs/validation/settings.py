@@ -8,6 +8,7 @@ from lfd_desktop.model.schema import Group, Setting
 CANDIDATES = 500
 _VIEWS = {"folds": "Folds", "select": "Selection", "optimism": "Optimism", "size": "Size K"}
 _METHODS = {"holdout": "Hold-out", "folds": "V-fold", "loo": "Leave-one-out"}
+_AVERAGES = {"auto": "Automatic", "mean": "Mean", "median": "Median"}
 _JUDGES = {"e_in": "Training error", "e_val": "Validation error", "e_cv": "Cross-validation", "e_out": "True error"}
 
 
@@ -52,7 +53,5 @@ class ValidationSettings(Group, frozen=True):
     runs: Annotated[int, Setting("Runs", "Fresh samples to select on", 1, 100_000, slider=(10, 10_000), log=True)] = 200
     average: Annotated[
         str,
-        Setting(
-            "Average", "Rare disasters drive a mean of squared errors", choices={"mean": "Mean", "median": "Median"}
-        ),
-    ] = "mean"
+        Setting("Average", "Rare disasters drive a mean of squared errors, so they get the median", choices=_AVERAGES),
+    ] = "auto"

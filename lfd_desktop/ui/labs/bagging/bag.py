@@ -74,7 +74,7 @@ class BagView(WorkbenchView[Bag]):
         if not canvas.is_new("member", study, m, canvas.frame, canvas.pair):
             return
         canvas.dots.draw(*self._sized_points(study, m))
-        latest = canvas.hypothesis(features, study.w[m - 1], role="picked", width=2, label="newest") if m else []
+        latest = canvas.hypothesis(features, study.w[m - 1], role="picked", width=1.5, label="newest") if m else []
         note = Note(0.01, 0.99, f"Sizes: how often member {m:,} drew each point", (0, 0), pinned=True, boxed=True)
         canvas.over.draw(*latest, *[note] * (m > 0))
 

@@ -15,6 +15,9 @@ from lfd_desktop.ui.widgets.cards import button
 from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Text
 from lfd_desktop.ui.widgets.marks import Mark, Note
 from lfd_desktop.ui.widgets.markup import Verbatim
+from lfd_desktop.ui.workbench.data_card import data_card
+from lfd_desktop.ui.workbench.model_cards import learner_card
+from lfd_desktop.ui.workbench.regularization_card import regularization_card
 
 _FORMULAS = {  # by whether y is real, and whether α is fitted
     (False, False): r"G(\mathbf{x}) = \text{sign}\, \sum_m g_m(\mathbf{x})",
@@ -25,7 +28,7 @@ _FORMULAS = {  # by whether y is real, and whether α is fitted
 
 
 class BlendView(WorkbenchView[Blend]):
-    look_for = "The bold blend takes each stretch from another member, and can draw what none of them can."
+    look_for = "Set the bold blend beside its members: together they can draw what none of them does."
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -39,7 +42,9 @@ class BlendView(WorkbenchView[Blend]):
         card.setting("bagging.weighting", own_points)
         xor = button("Try three lines on XOR", lambda: document.set({"bagging.source": "xor"}))
         card.add(xor, own_points, key="bagging.source")
-        self.add_setup(own_points)
+        self.left.add(data_card(document, "DATA"), own_points)
+        for made in (learner_card(document, "LEARNER"), regularization_card(document, title="REGULARIZATION")):
+            self.left.add(made, lambda e: source_of(e) == "orders")
         self.canvas = BlendCanvas("The blend")
         self.stack((self.canvas, 1))
         self._remark = self.add_remark()
@@ -97,10 +102,9 @@ def _where_from(experiment: Experiment) -> str:
         return "Four points of its own; the workbench’s stay as they are."
     if source == "pins":
         return "Each keeps the weights that it was pinned with."
-    fitted = "The workbench’s learner, fitted at several orders Q."
     if experiment.bagging.source == "pins":
-        return f"{fitted} To blend your own, pin two or more with P on the [workbench](page:workbench)."
-    return fitted
+        return "Several orders stand in until you pin two runs: press P on the [workbench](page:workbench)."
+    return "The workbench’s learner, fitted at several orders Q."
 
 
 def _caveat(study: Blend) -> str:

@@ -44,7 +44,7 @@ class SizeView(WorkbenchView[SizeOfK]):
 
     def draw(self, study: SizeOfK) -> None:
         experiment, figures, ks = study.experiment, study.figures(), np.array(study.ks)
-        average, real = experiment.validation.average, experiment.data.real
+        average, real = study.statistic, experiment.data.real
         curves = {name: study.curve(name) for name in (*_CURVES, "miss")}
         marks = list[Mark]()
         for name, (label, role, dash) in _CURVES.items():
@@ -70,7 +70,7 @@ class SizeView(WorkbenchView[SizeOfK]):
             plot.set_range((0, study.n), _span(values, real))
             plot.draw(*drawn)
         self._remark.say_or_hide(diverged(study.diverged))
-        self._card.heading.say(f"THE WINNER, OVER {text.count(study.tally.count, 'run').upper()}")
+        self._card.heading.say(f"{average} of {text.count(study.tally.count, 'run')}".upper())
         rows = [(f"{k:,}", *(text.error(curves[name][i]) for name in _CURVES)) for i, k in enumerate(study.ks)]
         self._table.set([("K", "E_val", "E_out(g⁻)", "E_out(g)"), *rows])
         self._said.say(_summary(study, figures))
@@ -89,6 +89,6 @@ def _summary(study: SizeOfK, figures: Named) -> str:
     said = f"The winner of {study.models:,} learns from N − K points as g⁻, then from all {study.n:,} as g."
     if (best := figures["best_k"]) is not None:
         said += f" E_out(g⁻) is least at K = {best:,}."
-    if study.experiment.data.real and study.experiment.validation.average == "mean":
+    if study.experiment.data.real and study.statistic == "mean":
         said += " Rare disasters drive these means: [see the medians](set:validation.average=median)."
     return said + " E_out is estimated." * study.estimated

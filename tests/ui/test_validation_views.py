@@ -1,0 +1,188 @@
+"""The Validation and Bagging labs, and the widgets that they brought, by mouse and keys."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QLabel, QPushButton
+
+from lfd_desktop.files import documents
+from lfd_desktop.model import text
+from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.labs.study import study_type
+from lfd_desktop.ui.widgets.marks import Curve, Dots, Shade
+
+LEFT = Qt.MouseButton.LeftButton
+RIDGE = {"learner.name": "solve", "learner.loss": "squared"}
+VIEWS = [(lab, view) for lab in ("validation", "bagging") for view in SETTINGS[f"{lab}.view"].choices]
+QUICK = {"validation.runs": 4, "validation.highest": 2, "validation.lambdas": 2, "learner.steps": 15}
+
+
+@pytest.fixture
+def opened(window, qtbot):
+    def open_view(lab, view, changes=None):
+        assert window.document.set({"page": lab, f"{lab}.view": view, **(changes or {})})
+        window.page.view.finish()
+        qtbot.wait(1)
+        return window.page.view
+
+    return open_view
+
+
+def at(plot, x, y):
+    return (QPointF(*map(float, plot.frame.pixels(x, y))) + plot.box.scenePos()).toPoint()
+
+
+def said(view, name):
+    return next(label.text() for label in view.findChildren(QLabel, name) if label.isVisible())
+
+
+def labels(plot):
+    return {mark.label for mark in plot.marks}
+
+
+def press(qtbot, view, title):
+    qtbot.mouseClick(next(each for each in view.findChildren(QPushButton) if each.text() == title), LEFT)
+
+
+def test_stepping_through_the_folds_by_button_key_and_bar(window, opened, qtbot):
+    view = opened("validation", "folds")
+    study, seen = view.study, []
+    for move in (
+        lambda: qtbot.mouseClick(view.stepper.buttons["step_forward"], LEFT),
+        lambda: qtbot.keyClick(view, Qt.Key.Key_Right),
+        lambda: qtbot.mouseClick(view.bars.viewport(), LEFT, pos=at(view.bars, 8, 0.05)),
+    ):
+        move()
+        seen.append(study.fold + 1)
+        assert said(view, "lab_e_val") == text.error(study.folding.errors[study.fold])
+        hollow = [mark for mark in view.canvas.dots.marks if mark.fill == "hollow"]
+        assert sorted(np.concatenate([mark.x for mark in hollow])) == sorted(
+            study.experiment.data.points.x[study.held(), 0]
+        )
+    assert seen == [2, 3, 8] and view.study is study
+    window.document.undo()
+    assert study.fold == 0
+
+
+def test_play_runs_to_the_last_member_and_leaving_the_page_stops_it(window, opened, qtbot):
+    view = opened("bagging", "bag", {"bagging.members": 200, "bagging.added": 197, "learner.steps": 5})
+    qtbot.keyClick(view, Qt.Key.Key_Space)
+    qtbot.waitUntil(lambda: window.document.experiment.bagging.added is None)
+    press(qtbot, view, "Play")
+    window.document.turn_to("workbench")
+    assert view.stepper.buttons["play"].text() == "Play" and window.document.experiment.bagging.added == 1
+
+
+def test_a_cell_is_pointed_at_clicked_and_sent_to_the_workbench(window, opened, qtbot):
+    view = opened("validation", "select", RIDGE)
+    assert {"least E_in", "least E_val", "least E_cv", "least E_out"} <= labels(view.map)
+    qtbot.mouseClick(view.map.viewport(), LEFT, pos=at(view.map, 4, 5))
+    e_cv = text.error(view.study.errors["e_cv"][4, 5])
+    assert view.map.accessibleDescription() == f"Q = 5, λ = 1: E cv = {e_cv}" and said(view, "lab_e_cv") == e_cv
+    qtbot.keyClick(view.map, Qt.Key.Key_Left)
+    qtbot.keyClick(view.map, Qt.Key.Key_Return)
+    e_val = said(view, "lab_e_val")
+    qtbot.mouseClick(view.send, LEFT)
+    sent = window.document.experiment
+    assert (sent.page, sent.model.order, sent.learner.lam, sent.bounds.models) == ("workbench", 4, 1, 64)
+    qtbot.waitUntil(lambda: said(window, "e_val") == e_val)
+
+
+def test_the_heat_map_paints_each_value_in_its_own_place(opened):
+    heat = opened("validation", "select", RIDGE).map
+    image, values = heat.viewport().grab().toImage(), heat.values
+    worst, best = (np.unravel_index(pick(values), values.shape) for pick in (np.argmax, np.argmin))
+    dark, pale = (image.pixelColor(at(heat, column + 0.33, row)).lightness() for row, column in (worst, best))
+    assert dark < pale - 40
+
+
+def test_hiding_the_target_hides_f_and_e_out(window, opened):
+    for lab, name in (("validation", "folds"), ("validation", "select"), ("bagging", "bag"), ("bagging", "blend")):
+        view = opened(lab, name, QUICK | {"view.target": False, "validation.by": "e_out"})
+        assert said(view, "lab_e_out") == "?"
+        shown = set().union(*map(labels, window.page.plots()))
+        assert shown and not any("E_out" in label or "target" in label for label in shown)
+
+
+def test_points_grow_with_their_draws_and_the_vote_is_shaded_by_agreement(opened, qtbot):
+    view = opened("bagging", "bag")
+    qtbot.waitUntil(lambda: "vote G" in labels(view.canvas))
+    drawn = [mark for mark in view.canvas.dots.marks if mark.fill == "solid" and mark.shape != "cross"]
+    unit = min(mark.size for mark in drawn)
+    assert sum(len(mark.x) * (mark.size / unit) ** 2 for mark in drawn) == pytest.approx(60)
+    assert len(np.unique(next(mark for mark in view.canvas.marks if isinstance(mark, Shade)).levels)) > 10
+
+
+def test_xor_is_offered_and_its_vote_has_no_vc_bound(window, opened, qtbot):
+    view = opened("bagging", "blend")
+    points = window.document.experiment.data.points
+    press(qtbot, view, "Try three lines on XOR")
+    view.finish()
+    assert said(view, "lab_e_in") == "0.000" and "VC bound does not cover" in said(view, "blend_bound")
+    assert sum(isinstance(mark, Curve) for mark in view.canvas.thin.marks) == 3
+    assert sum(len(mark.x) for mark in view.canvas.dots.marks if isinstance(mark, Dots)) == 4
+    assert window.document.experiment.data.points is points
+
+
+def test_linear_blending_says_that_e_val_is_spent(opened):
+    assert "no longer a clean" in said(opened("bagging", "blend", {"bagging.weighting": "linear"}), "remark")
+
+
+def test_a_refusal_offers_its_remedy(window, opened):
+    view = opened("validation", "optimism", QUICK | {"data.validate": "0"})
+    assert "No points are held out" in said(view, "refusal")
+    remedy = next(label for label in view.findChildren(QLabel) if "Hold out a quarter" in label.text())
+    remedy.linkActivated.emit(remedy.text().split('"')[1])
+    view.finish()
+    assert window.page.figures()["k"] == 20
+
+
+def test_cancel_keeps_what_is_made_and_a_change_starts_afresh(window, qtbot):
+    window.document.set({"page": "validation", "validation.view": "size", "validation.runs": 5000})
+    view = window.page.view
+    press(qtbot, view.progress, "Cancel")
+    assert window.page.figures() is None and view.progress.buttons[0].text() == "Go on"
+    window.document.set(QUICK)
+    qtbot.waitUntil(lambda: window.page.figures() is not None)
+    assert window.page.figures()["runs"] == 4
+
+
+def test_a_saved_file_gives_every_views_figures_again(window, opened, tmp_path):
+    for lab, name in VIEWS:
+        opened(lab, name, QUICK | {"validation.fold": 3, "validation.candidate": 1, "bagging.added": 4})
+        documents.save(window.document.experiment, tmp_path / "lab.lfd")
+        loaded = documents.load(tmp_path / "lab.lfd")
+        assert study_type(loaded)(loaded).finish().figures() == window.page.figures()
+
+
+TABLES = {
+    "one input": [[k / 9, k % 3 > 0] for k in range(24)],
+    "four inputs": [[k % 5, k % 7, k % 3, k / 9, k % 2] for k in range(24)],
+    "regression on three": [[k % 5, k % 7, k / 9, k**1.5] for k in range(24)],
+}
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        *TABLES,
+        {"data.n": 0},
+        {"data.n": 2, "validation.method": "loo"},
+        {"data.target": "sine", "learner.name": "gd", "learner.eta": 1e12},
+        {"data.target": "sine", "learner.lam": 1e15, "validation.method": "holdout"},
+        {"model.features": "abs(x1), sqrt(x2+1)", **RIDGE},
+    ],
+    ids=str,
+)
+def test_every_view_draws_or_refuses_odd_data(window, opened, tmp_path, case):
+    if isinstance(case, str):
+        np.savetxt(tmp_path / "table.csv", TABLES[case], delimiter=",")
+        window.open(tmp_path / "table.csv")
+        assert len(window.document.experiment.data.points) == 24
+    window.document.set(QUICK | ({} if isinstance(case, str) else case))
+    for lab, name in VIEWS:
+        view = opened(lab, name)
+        window.grab()
+        assert any(plot.marks for plot in window.page.plots()) if view.study else said(view, "refusal")
+        assert not any("nan" in label.text().split() for label in view.findChildren(QLabel))
+        assert all(value is None or np.isfinite(value) for value in (window.page.figures() or {}).values())
