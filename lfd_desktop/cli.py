@@ -19,6 +19,11 @@ from lfd_desktop.model.schema import Setting, put, settings_of
 
 _READING = settings_of(Reading)
 _FLAGS = {path: setting for path, setting in (_READING | SETTINGS).items() if setting.flag}
+_SHOWING: dict[str, dict[str, Any]] = {  # a lab's flag also asks to see its result
+    "validation.folds": {"page": "workbench", "view.cross": True},
+    "bagging.members": {"page": "bagging", "bagging.view": "bag", "bagging.added": None},
+    "repeat.runs": {"page": "repeat", "repeat.view": "runs"},
+}
 _COMMANDS = {
     "": "Open the window. Also: `lfd-desktop report` and `lfd-desktop export`, each with its own --help.",
     "report": "Print the side panel. Needs no display.",
@@ -84,7 +89,13 @@ def _request(arguments: argparse.Namespace) -> Request:
     }
     reading = put(Reading(task=given.get("data.task", "")), {path: given[path] for path in given.keys() & _READING})
     changes = {path: value for path, value in given.items() if path not in _READING}
-    return Request(arguments.file, reading, changes, arguments.test)
+    asked = [path for path in _SHOWING if path in changes]
+    if len(asked) > 1 and "page" not in changes:
+        raise Refusal(
+            "Cross-validation, bagging and repeated runs are separate experiments. Ask for one.", " ".join(asked)
+        )
+    shown = _SHOWING[asked[0]] if asked else {}
+    return Request(arguments.file, reading, shown | changes, arguments.test)
 
 
 def _report(request: Request, arguments: argparse.Namespace) -> int:

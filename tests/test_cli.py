@@ -36,8 +36,13 @@ def test_json_has_every_key(report):
     assert (found["n_train"], found["n_val"], found["d_vc"], found["e_test"]) == (80, 20, 6, None)
 
 
-def test_a_saved_experiment_gives_the_same_report(report, tmp_path):
-    first = report("--target spiral --order 4 --learner sgd --lambda 0.1 --validate 10% --save", tmp_path / "a.lfd")
+@pytest.mark.parametrize("more", ["", "--folds 3", "--bag 5", "--repeat 5"])
+def test_a_saved_experiment_gives_the_same_report(report, tmp_path, more):
+    first = report(
+        f"--target spiral --order 4 --learner sgd --lambda 0.1 --validate 10% {more} --save", tmp_path / "a.lfd"
+    )
+    assert set(KEYS) <= first.keys()
+    assert (first["e_cv"] is not None) == ("folds" in more)
     assert report(tmp_path / "a.lfd") == first
 
 
@@ -49,6 +54,8 @@ def test_a_saved_experiment_gives_the_same_report(report, tmp_path):
         ("--target circle --order 21", "--order"),
         ("--target circle --eta fast", "--eta"),
         ("--target square", "--target"),
+        ("--target circle --bag 3 --repeat 3", "--bag or --repeat"),
+        ("--target circle --n 5 --folds 9", "--folds"),
         ("--target circle --colour red", "--colour"),
         ("--target circle --validate 200", "--validate"),
     ],
@@ -124,6 +131,11 @@ class TestPublishedAnswers:
     def test_ridge(self, report, course, flags, errors):
         found = report(course / "hw4_train.dat", "--test", course / "hw4_test.dat", RIDGE, flags)
         assert (found["e_in"], found["e_val"], found["e_test"]) == pytest.approx(errors)
+
+    def test_cross_validation(self, report, course):
+        found = {lam: report(course / "hw4_train.dat", RIDGE, f"1e{lam} --folds 5 --in-order") for lam in range(-10, 3)}
+        assert min(found, key=lambda lam: (round(found[lam]["e_cv"], 9), -lam)) == -8
+        assert found[-8]["e_cv"] == pytest.approx(0.03)
 
     def test_logistic(self, report, course):
         found = report(course / "ex2data1.txt", "--learner solve --scale none")

@@ -20,7 +20,7 @@ Cells = NDArray[np.object_]
 HEAD = 120  # rows that decide the layout
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "blanks"}
 _WIDEST = 1_000
-_COMMENT = re.compile(r"\s*\"?(#(?!N/A|DIV/0|VALUE!|NUM!|REF!)|%|//)")
+_COMMENT = re.compile(r"\s*\"?(#(?!N/A|DIV/0|VALUE!|NUM!|REF!)|%|//|```)")
 _LIBSVM = re.compile(r"\s*[^\s:,;]+(\s+\d+:[^\s:]+)+\s*(#.*)?")
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -68,7 +68,7 @@ def grid_of_text(content: str) -> Grid:
 
 
 def _is_comment(first: str, line: str) -> bool:
-    return first in "#%/" and bool(_COMMENT.match(line))
+    return first in "#%/`" and bool(_COMMENT.match(line))
 
 
 def _check_rows(rows: int) -> None:

@@ -10,11 +10,13 @@ from lfd_desktop.model.limits import Refusal
 NO_LABEL = {"", "na", "n/a", "nan", "?", "null", "#n/a", "<na>"}
 NO_NUMBER = NO_LABEL | {"none", "-", "--", ".", "..", "n.a.", "missing", "#div/0!", "#value!", "#num!", "#ref!"}
 PLAIN = str.maketrans({"−": "-", "–": "-", "‐": "-", "—": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "∞": "inf"})
+PLAIN |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # the full-width forms of ASCII
 
 _COMMA_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}([. '’]\d{3})+),\d+(e[-+]?\d+)?")
 _POINT_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}([, '’]\d{3})+)\.\d+(e[-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")  # 1,234 and 1.234 are each a thousandfold apart
+_ACCOUNTS = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]*)-")  # (3.5) and 3.5- are negative
 _DRESS = re.compile(r"^'|[$€£¥]")
 
 
@@ -41,6 +43,8 @@ def parse(cell: str, mark: str | None, stated: bool = False) -> float | None:
     plain = _DRESS.sub("", tidy(cell)).strip()
     if plain in NO_NUMBER:
         return math.nan
+    if negative := _ACCOUNTS.fullmatch(plain):
+        plain = f"-{negative[1] or negative[2]}"
     scale = 100 if plain.endswith("%") else 1
     plain = plain.removesuffix("%").strip()
     if either := _EITHER.fullmatch(plain):

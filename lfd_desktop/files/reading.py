@@ -10,7 +10,7 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats, Mask
 from lfd_desktop.files import disk
 from lfd_desktop.files.grid import grid_of
-from lfd_desktop.files.table import Column, Table, class_key, on_lines, table_of
+from lfd_desktop.files.table import LABEL_NAMES, Column, Table, class_key, on_lines, table_of
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.checks import check_setup
 from lfd_desktop.model.experiment import Experiment
@@ -21,7 +21,6 @@ from lfd_desktop.model.schema import Group, Setting, put
 from lfd_desktop.model.setup import Data, Layout, Learner
 
 SPLIT, HELD, TRAINS = "split", "validation", "training"
-_LABEL_NAMES = ("label", "labels", "class", "target", "species", "outcome", "category", "y")
 _ROW_NUMBER = re.compile(r"(.*[ _.])?id|idx|index|#|no\.?|nr\.?|row.?(names?|number)?|obs|unnamed: 0|\.\.\.1", re.I)
 _FEW = 10
 
@@ -148,7 +147,7 @@ def label_column(table: Table, reading: Reading) -> Column:
         return free[-1]
     free = [column for column in free if column.numeric or not _is_free_text(column, len(table.lines))] or free
     classlike = [] if reading.task == "regress" else [c for c in free if not c.numeric or c.distinct <= 2]
-    for name in _LABEL_NAMES:  # a column called y is often an input, beside a true label
+    for name in LABEL_NAMES:  # a column called y is often an input, beside a true label
         for column in free:
             if column.name.casefold() == name and (name != "y" or not classlike or column.distinct <= 2):
                 return column

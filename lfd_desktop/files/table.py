@@ -14,6 +14,7 @@ from lfd_desktop.files.grid import HEAD, Cells, Grid
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.limits import Refusal
 
+LABEL_NAMES = ("label", "labels", "class", "target", "species", "outcome", "category", "y")
 _ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time", ""}
 _ORANGE_ROLES = {"class", "c", "meta", "m", "ignore", "i", "weight", "w", ""}
 _WITH_UNIT = re.compile(r"[-+]?\d+[.,]\d+\s*[^\W\d]+")
@@ -91,8 +92,9 @@ def table_of(grid: Grid, decimal: str = "") -> Table:
     columns = []
     for place in range(min(widest, cells.shape[1])):
         values, words = _values(cells[:, place], lines, mark, stated=bool(decimal))
-        if len(words) or not np.isnan(values).all() or any(cell.strip() for cell in cells[:, place]):
-            name = re.sub(r"^'(?='*[-=+@])", "", " ".join(names[place].split())) if place < len(names) else ""
+        name = re.sub(r"^'(?='*[-=+@])", "", " ".join(names[place].split())) if place < len(names) else ""
+        filled = len(words) or not np.isnan(values).all() or any(cell.strip() for cell in cells[:, place])
+        if filled or name.casefold() in LABEL_NAMES:  # an empty label must be refused, not replaced by an input
             columns.append(Column(place, name, cells[:, place], values, words, roles.get(place, "")))
     form = grid.form + (" with decimal commas" if mark == "," else "")
     return Table(columns, lines, form, grid.sheets)

@@ -50,6 +50,7 @@ class View(Group, frozen=True):
     """What is shown. None of it changes a number."""
 
     target: Annotated[bool, Setting("Show the target", "Hide f and E_out to let the class guess first")] = True
+    cross: Annotated[bool, Setting("Cross-validate", "Also measure E_cv, over the Validation lab's folds")] = False
     across: Annotated[int, Setting("Across", "The input on the horizontal axis", 0, limits.INPUTS - 1)] = 0
     up: Annotated[int, Setting("Up", "The input on the vertical axis", 0, limits.INPUTS - 1)] = 1
     beside: Annotated[

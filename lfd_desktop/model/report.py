@@ -1,14 +1,18 @@
 """The side panel as text or JSON."""
 
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from lfd_desktop.model import notes, text
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import Figures, figures_of, finite
 from lfd_desktop.model.guarantees import SQUARED_ERROR, guarantees_of
+from lfd_desktop.model.labs.validation.cross import CrossValidation
 from lfd_desktop.model.run import Run
 from lfd_desktop.model.setup import Setup
 from lfd_desktop.model.transform import features_of, is_d_vc_exact, scaling
+
+_OWN_REPORTS = ("repeat", "bagging")
 
 
 class Report(NamedTuple):
@@ -17,9 +21,13 @@ class Report(NamedTuple):
 
 
 def report(experiment: Experiment) -> Report:
-    run = Run(experiment.setup).finish()
-    figures = figures_of(run, experiment.step)
-    return Report(values_of(figures, experiment), _lines(figures, experiment))
+    """Of the workbench, unless the experiment is on a page that has a report of its own."""
+    if experiment.page in _OWN_REPORTS:
+        return import_module(f"lfd_desktop.model.labs.{experiment.page}.report").report(experiment)
+    cross = CrossValidation(experiment).finish() if experiment.view.cross else None
+    figures = figures_of(Run(experiment.setup).finish(), experiment.step)
+    values = values_of(figures, experiment) | {"e_cv": cross and cross.figures()["e_cv"]}
+    return Report(values, _lines(figures, experiment, cross))
 
 
 def values_of(figures: Figures, experiment: Experiment) -> dict[str, Any]:
@@ -79,7 +87,7 @@ def further_figures(figures: Figures) -> list[tuple[str, float | None, str]]:
     return rows
 
 
-def _lines(figures: Figures, experiment: Experiment) -> list[str]:
+def _lines(figures: Figures, experiment: Experiment, cross: CrossValidation | None) -> list[str]:
     run = figures.run
     lines = [
         f"{run.rule.title}, step {figures.t:,} of {run.last:,}. {notes.why_stopped(run)}",
@@ -90,6 +98,10 @@ def _lines(figures: Figures, experiment: Experiment) -> list[str]:
     if figures.e_val.n:
         rows.append(
             ("E_val", figures.e_val.value, f"{figures.e_val.tally}; all figures are of g⁻, trained without them")
+        )
+    if cross:
+        rows.append(
+            ("E_cv", cross.figures()["e_cv"], f"{experiment.validation.folds:,} folds. {cross.remark()}".strip())
         )
     if run.target is not None:
         rows.append(("E_out", figures.e_out, "f is known"))

@@ -1,6 +1,6 @@
 """From a lesson's settings to an experiment, and back."""
 
-from typing import Any, get_type_hints
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -15,21 +15,16 @@ from lfd_desktop.model.run import Run
 from lfd_desktop.model.schema import get, put
 
 _PIN_WORK = 5_000_000  # steps times entries of Z, since a pinned run is made while its step opens
-_LISTS = ("learner.weights", "growth.points")  # what a lesson may set that no single control does
 _FREE = ("view.", "step", "page")  # looking at something else never spoils a challenge
 
 
 def staged(experiment: Experiment, settings: Settings) -> Experiment:
-    """As `change`, with `points` to add as rows of inputs and y, and with lists. "auto" stands for no value."""
+    """As `change`, plus `learner.weights`, and `points` to add as rows of inputs and y. "auto" stands for None."""
     asked = by_path(settings)
-    rows, lists = asked.pop("points", None), {path: asked.pop(path) for path in _LISTS if path in asked}
-    experiment = change(experiment, {path: None if value == "auto" else value for path, value in asked.items()})
-    for path, value in lists.items():
-        group, _, name = path.partition(".")
-        kind = get_type_hints(type(get(experiment, group)), include_extras=True)[name]
-        experiment = put(experiment, {path: _converted(path, value, kind)})
-    if "learner.weights" in lists:
-        experiment = gestures.start_from(experiment, np.array(experiment.learner.weights))
+    rows, weights = asked.pop("points", None), asked.pop("learner.weights", None)
+    experiment = change(experiment, {path: _or_none(path, value) for path, value in asked.items()})
+    if weights is not None:
+        experiment = gestures.start_from(experiment, np.array(_converted("learner.weights", weights, list[float])))
     if rows is not None:
         rows, width = _converted("points", rows, list[list[float]]), experiment.data.inputs + 1
         if {len(row) for row in rows} != {width} or not (experiment.data.real or {r[-1] for r in rows} <= {1, -1}):
@@ -62,7 +57,7 @@ def keeps_to_the_rules(step: Step, scene: Experiment, experiment: Experiment) ->
     """A challenge is to be met with its step's controls: easier data, or another model, does not count."""
     if step.controls is None:
         return True
-    allowed = staged_by_controls(step.controls, scene, experiment)
+    allowed = _staged_by_controls(step.controls, scene, experiment)
     by_hand = "points" in step.controls or "weights" in step.controls
     fixed = [path for path in SETTINGS if not path.startswith(_FREE) and not (by_hand and path == "learner.start")]
     same_points = "points" in step.controls or experiment.data.edited == scene.data.edited
@@ -70,13 +65,17 @@ def keeps_to_the_rules(step: Step, scene: Experiment, experiment: Experiment) ->
     return same and same_points and experiment.page == scene.page
 
 
-def staged_by_controls(controls: tuple[str, ...], scene: Experiment, experiment: Experiment) -> Experiment | None:
+def _staged_by_controls(controls: tuple[str, ...], scene: Experiment, experiment: Experiment) -> Experiment | None:
     """The scene with these controls moved to where they are now, and whatever follows from that."""
     moved = {path: get(experiment, path) for path in controls if path in SETTINGS}
     try:
         return change(scene, {path: value for path, value in moved.items() if value != get(scene, path)})
     except Refusal:
         return None
+
+
+def _or_none(path: str, value: Any) -> Any:
+    return None if value == "auto" and path in SETTINGS and SETTINGS[path].optional else value
 
 
 def _converted(path: str, value: Any, kind: Any) -> Any:

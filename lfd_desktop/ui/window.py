@@ -219,7 +219,7 @@ class MainWindow(QMainWindow):
         self._tab_bar.setVisible(self.guide.lesson is None)
         self._stack.setCurrentWidget(self.page)
         self.lessons.show_card()
-        if self._complaining:
+        if self._complaining or (experiment.page != "workbench" and self.status.text.text() == HINT):
             self._complaining = False
             self.status.say("")
 

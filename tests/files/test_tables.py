@@ -1,6 +1,7 @@
 """A table as people save it gives the clean file's points, or a message that names the cause."""
 
 import csv
+import re
 import zipfile
 
 import numpy as np
@@ -47,6 +48,9 @@ VARIANTS = {
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "quoted and padded": '"a", "b", "y"\n' + rows(' "{a}", {b} ,"{y}"'),
     "typographic minus": CLEAN.replace("-", "−"),
+    "accountants' minus": re.sub(r"-([\d.]+)", r"(\1)", CLEAN),
+    "full-width digits": CLEAN.replace("1", "１").replace(".", "．"),
+    "markdown fence": f"```csv\n{CLEAN}```\n",
     "libsvm": rows("{y} 1:{a} 2:{b}"),
     "orange": "y\ta\tb\ndiscrete\tcontinuous\tcontinuous\nclass\t\t\n" + rows("{y}\t{a}\t{b}"),
     "0 and 1": rows("{a},{b},{y}", "01"),
@@ -132,6 +136,7 @@ def test_classes_against_the_rest_or_one_another(read):
         (CLEAN + "1,2\n", "line 32"),
         (CLEAN + "1,2,1,4\n", "line 32"),
         (CLEAN + "1,2.o,1\n", "line 32"),
+        ("a,b,label\n" + rows("{a},{b},"), "is empty"),
         ("", "no rows"),
         ("just words\nand more\n", "no table"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01", "not a text file"),

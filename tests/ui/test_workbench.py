@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QWidget
@@ -170,6 +170,12 @@ def test_moving_c_moves_lambda(window):
     settle(window)
     assert window.document.experiment.learner.lam > 0
     assert window.player.figures.g @ window.player.figures.g == pytest.approx(2, rel=1e-4)
+
+
+def test_e_cv_appears_on_request(window):
+    QTest.mouseClick(window.workbench.findChild(QWidget, "view.cross").box, LEFT, pos=QPoint(6, 8))
+    settle(window)
+    assert f"{report(window.document.experiment).values['e_cv']:.3f}" in label(window, "e_cv")
 
 
 def test_many_inputs_draw_no_boundary(window, tmp_path):

@@ -17,9 +17,11 @@ from lfd_desktop.ui.actions import Actions
 from lfd_desktop.ui.page import RIGHT_WIDTH
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import Column, button, row
+from lfd_desktop.ui.widgets.controls import Toggle
 from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Text, Tile
 from lfd_desktop.ui.widgets.marks import Bars, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot
+from lfd_desktop.ui.workbench.cross_error import CrossError
 from lfd_desktop.ui.workbench.glossary import GLOSSARY, explained
 from lfd_desktop.ui.workbench.pinned import PinnedRuns
 from lfd_desktop.ui.workbench.weights_table import WeightsTable
@@ -100,6 +102,11 @@ class SidePanel(Column):
         self.errors.add(row(*self._tiles.values(), even=True))
         self._further = self.errors.add(Text("", "muted", "small"))
         self._further.setObjectName("further")
+        self._cross = self.errors.add(CrossError(), lambda e: e.view.cross)
+        repeat = button("Repeat this experiment", lambda: self.document.turn_to("repeat"))
+        repeat.setToolTip("Learn again from many fresh samples, and see whether the bounds hold")
+        self._crossing = Toggle(self.document, "view.cross")
+        self.errors.add(row(self._crossing, None, repeat), key="view.cross")
         self._build_compare(actions)
         self._build_bounds()
         self._build_weights()
@@ -156,6 +163,8 @@ class SidePanel(Column):
             return
         if experiment is not self._shown[0]:
             self.refresh(experiment)
+            self._crossing.refresh(experiment)
+            self._cross.follow(experiment)
             self.setVisible(not self.empty)
             self.set_width(_NARROW if self.bounds.isHidden() and self._only is not None else RIGHT_WIDTH)
             self.bounds.heading.say(f"WHERE CAN E_out BE?  {text.percent(1 - experiment.bounds.delta)} SURE")

@@ -1,0 +1,40 @@
+"""E_cv of the workbench's run, made in the background when it is asked for."""
+
+from lfd_desktop.model import text
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.validation.cross import CrossValidation
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.ui.jobs import Job
+from lfd_desktop.ui.widgets.labels import Text
+
+
+class CrossError(Text):
+    def __init__(self) -> None:
+        super().__init__("", "e_cv", "small")
+        self.setObjectName("e_cv")
+        self._job = Job(self)
+        self._key: object = None
+        self._study: CrossValidation | None = None
+        self._job.finished.connect(self._show)
+
+    def follow(self, experiment: Experiment) -> None:
+        key = experiment.view.cross and (experiment.setup, experiment.validation.folds)
+        if key == self._key:
+            return
+        self._key = key
+        self._job.cancel()
+        if key:
+            try:
+                self._study = CrossValidation(experiment)
+            except Refusal as refusal:
+                self.say(str(refusal), "warning")
+                return
+            self._job.start(self._study.grow(), self._study.heavy, now=0.01)
+            self._show()
+
+    def _show(self) -> None:
+        if self._job.running or self._study is None:
+            self.say("E_cv …", "e_cv")
+        else:
+            found = self._study.figures()
+            self.say(f"E_cv **{text.error(found['e_cv'])}** ({found['folds']:,} folds) {self._study.remark()}", "e_cv")
