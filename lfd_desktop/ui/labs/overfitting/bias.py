@@ -11,7 +11,7 @@ from lfd_desktop.model.labs.study import Named
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.controls import Choice
@@ -45,7 +45,7 @@ class _Sum(Plot):
         self.setFixedHeight(theme.px(112))
 
 
-class BiasView(LabView[BiasVariance]):
+class BiasView(WorkbenchView[BiasVariance]):
     look_for = (
         "Bias is how far the mean fit ḡ is from f; variance is how far the fits stray from ḡ. Try h = b, or λ = 0.1."
     )
@@ -90,12 +90,13 @@ class BiasView(LabView[BiasVariance]):
         self._draw_fits(study, revealed)
         self._draw_sum(figures, revealed)
         for name, tile in self.tiles.items():
-            tile.say(parts.error(figures[name]) if revealed or name != "bias" else "?")
+            tile.say(text.error(parts.rounded(figures[name])) if revealed or name != "bias" else "?")
             tile.remark.hide()
         rows = {"Sum of the parts": "sum", "Mean E_out": "e_out", "Standard error": "e_out_se"}
         rows |= {"Median E_out": "e_out_median", "Spread of E_out": "e_out_sd", "Mean E_in": "e_in"}
         cells = [
-            [title, parts.error(figures[key]) if revealed or key == "e_in" else "?"] for title, key in rows.items()
+            [title, text.error(parts.rounded(figures[key])) if revealed or key == "e_in" else "?"]
+            for title, key in rows.items()
         ]
         self.table.set([["Runs", f"{study.tally.count:,}"], *cells])
         said = f"Each run fits {text.count(study.n, 'fresh point')}. Bias here is the mean of (ḡ − f)²."

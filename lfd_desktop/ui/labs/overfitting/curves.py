@@ -5,17 +5,18 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from lfd_desktop.model import text, trials
 from lfd_desktop.model.labs.overfitting import orders
+from lfd_desktop.model.labs.overfitting.examples import CURVES
 from lfd_desktop.model.labs.overfitting.learning_curves import LearningCurves
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.on_workbench import Tiles, WorkbenchView, symbol
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.widgets.cards import button, row
-from lfd_desktop.ui.widgets.labels import Text, Tile
+from lfd_desktop.ui.widgets.cards import button
+from lfd_desktop.ui.widgets.labels import Text
 from lfd_desktop.ui.widgets.marks import Area, Curve, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 
 
-class CurvesView(LabView[LearningCurves]):
+class CurvesView(WorkbenchView[LearningCurves]):
     look_for = "More points pull E_in and E_out together. The complex model needs many more before they meet."
 
     def __init__(self, document: Document) -> None:
@@ -24,7 +25,6 @@ class CurvesView(LabView[LearningCurves]):
         parts.both_orders(card)
         for name in ("largest", "curve_runs", "average"):
             card.setting(f"overfitting.{name}")
-        card.sentence(lambda _: parts.NOISY_CURVE, key="data.task")
         parts.workbench_cards(self.left)
         self.plots = [Plot(f"Learning curves of the {name} model") for name in orders.NAMES]
         across = QHBoxLayout()
@@ -33,10 +33,10 @@ class CurvesView(LabView[LearningCurves]):
         for m, plot in enumerate(self.plots):
             across.addWidget(plot, 1)
             self._cards.append(card := self.right.card(orders.NAMES[m].upper()))
-            self.tiles.append({name: Tile(parts.TITLES[name], name) for name in ("e_in", "e_out")})
-            card.add(row(*self.tiles[m].values(), even=True))
+            self.tiles.append(Tiles(card, "e_in", "e_out"))
             card.add(button("Send to the workbench", lambda m=m: self._send(m)), key="page")  # type: ignore[misc]
         self._said = self.right.card().add(Text("", "muted", "small"))
+        self.add_examples(CURVES)
 
     def draw(self, study: LearningCurves) -> None:
         experiment, sizes = study.experiment, np.array(study.sizes, dtype=float)
@@ -45,17 +45,17 @@ class CurvesView(LabView[LearningCurves]):
         top = 1.5 * (float(data.points.y.var()) if len(data.points) > 1 else 1) + floor if data.real else 0.6
         for m, (model, plot) in enumerate(zip(orders.NAMES, self.plots, strict=True)):
             marks: list[Mark] = [Rule(y=floor, role="ghost", dash="dot", label="noise")]
-            for name, tile in self.tiles[m].items():
-                if name == "e_out" and not revealed:
-                    tile.say("?", "hidden")
-                    continue
+            last, remarks = dict[str, float | None](), {"e_out": ""}
+            for name in ("e_in", "e_out")[: 1 + revealed]:
                 curve, se = study.curve(f"{model}_{name}"), study.standard_errors(f"{model}_{name}")
                 if of_means:
                     with np.errstate(invalid="ignore"):
                         low, high = np.clip([curve - se, curve + se], 0, 2 * top)
                     marks.append(Area.between(sizes, low, high, name))
-                marks.append(Curve(sizes, np.minimum(curve, 50 * top), 2.5, role=name, label=parts.TITLES[name]))
-                tile.say(parts.error(curve[-1]), f"± {text.number(se[-1], 2)}" if of_means else "median")
+                marks.append(Curve(sizes, np.minimum(curve, 50 * top), 2.5, role=name, label=symbol(name)))
+                last[name] = parts.rounded(float(curve[-1]))
+                remarks[name] = f"± {text.number(se[-1], 2)}" if of_means else "median"
+            self.tiles[m].say(last, remarks)
             title = f"Q = {study.orders[m]}"
             plot.set_titles("N", "squared error" if data.real else "error")
             plot.set_range((0, sizes[-1]), (-0.01 * top, top))

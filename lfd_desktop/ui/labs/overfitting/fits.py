@@ -4,16 +4,17 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from lfd_desktop.model import text
 from lfd_desktop.model.labs.overfitting.comparison import TwoFits
+from lfd_desktop.model.labs.overfitting.examples import CURVES
 from lfd_desktop.model.labs.overfitting.orders import NAMES
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.on_workbench import Tiles, WorkbenchView, symbol
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.widgets.cards import button, row
-from lfd_desktop.ui.widgets.labels import Text, Tile
-from lfd_desktop.ui.widgets.scene import Scene
+from lfd_desktop.ui.widgets.cards import button
+from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
+from lfd_desktop.ui.widgets.labels import Text
 
 
-class FitsView(LabView[TwoFits]):
+class FitsView(WorkbenchView[TwoFits]):
     look_for = (
         "The complex fit has the lower E_in. Whether it has the lower E_out depends on N, the noise and the target."
     )
@@ -22,31 +23,26 @@ class FitsView(LabView[TwoFits]):
         super().__init__(document)
         card = self.left.card("TWO ORDERS")
         parts.both_orders(card)
-        card.sentence(lambda _: parts.NOISY_CURVE, key="data.task")
         parts.workbench_cards(self.left)
-        self.scenes = [Scene(f"The {name} fit") for name in NAMES]
+        self.scenes = [FitCanvas(f"The {name} fit") for name in NAMES]
         across = QHBoxLayout()
         self.centre.addLayout(across)
         self._cards, self.tiles, self.send = [], [], []
         for m, scene in enumerate(self.scenes):
             across.addWidget(scene, 1)
             self._cards.append(card := self.right.card(NAMES[m].upper()))
-            self.tiles.append({name: Tile(title, name) for name, title in parts.TITLES.items()})
-            card.add(row(*self.tiles[m].values(), even=True))
+            self.tiles.append(Tiles(card, "e_in", "e_val", "e_test", "e_out"))
             sender = button("Send to the workbench", lambda m=m: self._send(m))  # type: ignore[misc]
             self.send.append(card.add(sender, key="page"))
         self._verdict = self.right.card().add(Text("", "muted", "small"))
+        self.add_examples(CURVES)
 
     def draw(self, study: TwoFits) -> None:
-        shown = [name for name in study.errors if name != "e_test" or len(study.errors) < 4]
         for m, scene in enumerate(self.scenes):
-            parts.show_fit(scene, study, m, parts.ROLES[m])
+            parts.show_fit(scene, study, m)
             weights = text.count(study.candidates.sizes[m], "weight")
             self._cards[m].heading.say(f"{NAMES[m].upper()}: Q = {study.order(m)}, {weights}", parts.ROLES[m])
-            for name, tile in self.tiles[m].items():
-                tile.setVisible(name in shown)
-                tile.remark.hide()
-                tile.say(parts.shown_error(study, name, m))
+            parts.say_errors(self.tiles[m], study, m)
         self._verdict.say(f"{self._compare(study)} {parts.remarks(study)}".strip())
 
     def _send(self, m: int) -> None:
@@ -60,7 +56,7 @@ class FitsView(LabView[TwoFits]):
         simple, complex_ = (study.error(judge or "", m) for m in range(2))
         if judge is None or simple is None or complex_ is None:
             return said
-        by = f"By {parts.TITLES[judge]}, the complex fit is"
+        by = f"By {symbol(judge)}, the complex fit is"
         if simple == complex_:
             return f"{said} {by} as good as the simple one."
         overfits = complex_ > simple and (study.error("e_in", 1) or 0) < (study.error("e_in", 0) or 0)

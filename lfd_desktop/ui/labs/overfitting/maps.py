@@ -9,15 +9,15 @@ from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.overfitting.orders import NAMES, with_order
 from lfd_desktop.model.labs.overfitting.overfit_map import MAPS, SIZES, Example, OverfitMap
 from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.setup import Setup
+from lfd_desktop.model.schema import put
+from lfd_desktop.model.setup import OWN_BOUNDARY, OWN_POINTS, Setup
 from lfd_desktop.model.transform import features_of
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.heat_map import HeatMap, Scale, outline
 from lfd_desktop.ui.widgets.labels import NumberGrid, Text, Tile
-from lfd_desktop.ui.widgets.marks import Mark
 from lfd_desktop.ui.widgets.scene import Scene
 
 
@@ -31,7 +31,7 @@ def _noise(setup: Setup) -> str:
     )
 
 
-class MapView(LabView[OverfitMap]):
+class MapView(WorkbenchView[OverfitMap]):
     look_for = (
         "In red cells the complex fit has the higher E_out: with few points, more noise or a more complex target."
     )
@@ -73,9 +73,10 @@ class MapView(LabView[OverfitMap]):
         self._draw_maps(study)
         (setup, n), figures, example = study.places[study.cell], study.figures(), study.example
         experiment, (simple, complex_) = study.experiment, study.orders
-        spans = ((-1.0, 1.0), (-4.0, 4.0)) if setup.data.real and setup.data.target != "boundary" else None
-        key = study, study.cell, example and example.overfit
-        self.scene.show_scene(setup.data, experiment.view, key, lambda: self._picture(study, example), spans)
+        spans = ((-1.0, 1.0), (-4.0, 4.0)) if setup.data.real and setup.data.target != OWN_BOUNDARY else None
+        self.scene.set_spans(spans)
+        unknown = put(setup.data, {"target": OWN_POINTS})  # the run has an f of its own
+        self.scene.follow(unknown, experiment.view, lambda: self._draw_example(study, example))
         order = f", Q_f = {setup.data.complexity}" * (setup.data.target == "polynomial")
         self._cell.heading.say(f"N = {n}, {_noise(setup)}{order}")
         self._measure.say(f"Excess: E_out(g{text.low(complex_)}) − E_out(g{text.low(simple)})")
@@ -113,15 +114,18 @@ class MapView(LabView[OverfitMap]):
             each.show_cells(cells, rows, [str(n) for n in SIZES], scale, numbered=False)
             each.mark(*[outline((settings.cell_row, settings.cell_column))] * (name == settings.cell_map))
 
-    def _picture(self, study: OverfitMap, example: Example | None) -> list[Mark]:
+    def _draw_example(self, study: OverfitMap, example: Example | None) -> None:
+        scene, setup, revealed = self.scene, study.places[study.cell][0], study.experiment.view.target
+        if not scene.is_new("example", study, study.cell, example and example.overfit, revealed, scene.frame):
+            return
         if example is None:
-            return []
-        scene, setup = self.scene, study.places[study.cell][0]
-        marks = scene.target(example.target if study.experiment.view.target else None)
+            scene.bold.draw()
+            return
+        marks = scene.target(example.target if revealed else None)
         for order, w, role in zip(study.orders, example.w, parts.ROLES, strict=True):
             features = features_of(setup.data, with_order(setup, order).model)
             marks += scene.hypothesis(features, w, role=role, width=2.4, label=f"g{text.low(order)}")
-        return marks + scene.sample(example.points.x, example.points.y)
+        scene.bold.draw(*marks, *scene.sample(example.points.x, example.points.y))
 
     def _choose(self, name: str, row: int, column: int) -> None:
         self.document.set(

@@ -6,16 +6,17 @@ from PySide6.QtWidgets import QGridLayout
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.overfitting.comparison import Message
+from lfd_desktop.model.labs.overfitting.examples import CURVES
 from lfd_desktop.model.labs.overfitting.orders import feature_count
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.on_workbench import Tiles, WorkbenchView, symbol
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.widgets.cards import button, row
-from lfd_desktop.ui.widgets.labels import Text, Tile
+from lfd_desktop.ui.widgets.cards import button
+from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
+from lfd_desktop.ui.widgets.labels import Text
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
-from lfd_desktop.ui.widgets.scene import Scene
 
 _INPUTS = (1, 2, 5, 10, 100)  # the values of d that the price is drawn for
 
@@ -24,7 +25,7 @@ def _by_order(experiment: Experiment) -> bool:
     return experiment.overfitting.against == "order"
 
 
-class MessageView(LabView[Message]):
+class MessageView(WorkbenchView[Message]):
     look_for = (
         "E_in falls as the model gets freer, but E_out is best in the middle. Point at the curves to see each fit."
     )
@@ -36,11 +37,10 @@ class MessageView(LabView[Message]):
         card.setting("overfitting.complex")
         card.setting("overfitting.order", _by_order)
         card.setting("overfitting.lam", lambda e: not _by_order(e))
-        card.sentence(lambda _: parts.NOISY_CURVE, key="data.task")
         parts.workbench_cards(self.left, with_lambda=_by_order)
         self.pointed: float | None = None
         self._gesture = object()
-        self.errors, self.scene = Plot("The errors of each model"), Scene("The chosen fit")
+        self.errors, self.scene = Plot("The errors of each model"), FitCanvas("The chosen fit")
         self.price = Plot("The number of features", "order Q", "features", log_y=True)
         self.errors.hovered.connect(lambda x, _: self._point_at(x))
         self.errors.left.connect(lambda: self._point_at(None))
@@ -53,13 +53,13 @@ class MessageView(LabView[Message]):
         self._grid.setRowStretch(0, 3)
         self.centre.addLayout(self._grid)
         self._fit = card = self.right.card("THIS FIT")
-        self.tiles = {name: Tile(title, name) for name, title in parts.TITLES.items()}
-        card.add(row(*self.tiles.values(), even=True))
+        self.tiles = Tiles(card, "e_in", "e_val", "e_test", "e_out")
         self.send = card.add(button("Send to the workbench", self._send), key="page")
         self._best = self.right.card("THE BEST").add(Text("", "muted", "small"))
         card = self.right.card("THE PRICE OF Q", _by_order)
         card.setting("overfitting.inputs")
         self._cost = card.add(Text("", "muted", "small"))
+        self.add_examples(CURVES)
 
     def remedy(self, refusal: Refusal) -> str:
         solve = "[Solve for the optimum](set:learner.name=solve)"
@@ -68,21 +68,18 @@ class MessageView(LabView[Message]):
     def draw(self, study: Message) -> None:
         revealed = study.experiment.view.target
         m = study.chosen(revealed) if self.pointed is None else study.nearest(self.pointed)
-        parts.show_fit(self.scene, study, m, "ink")
+        parts.show_fit(self.scene, study, m)
         self._draw_errors(study, m)
         self.price.setVisible(not study.of_lambda)
         self._grid.setRowStretch(1, 2 * (not study.of_lambda))
         self._draw_price(study, study.order(m))
         self._fit.heading.say(f"THIS FIT: {study.candidates.name(*study.cells[m])}")
-        for name, tile in self.tiles.items():
-            tile.setVisible(name in study.errors and (name != "e_test" or len(study.errors) < 4))
-            tile.remark.hide()
-            tile.say(parts.shown_error(study, name, m))
+        parts.say_errors(self.tiles, study, m)
         said = []
         for name in filter(None, (study.judge(revealed), "e_in")):
             if (best := study.best(name)) is not None:
                 model = study.candidates.name(*study.cells[best])
-                said.append(f"By {parts.TITLES[name]}: **{model}**, at {parts.error(study.error(name, best))}.")
+                said.append(f"By {symbol(name)}: **{model}**, at {text.error(parts.rounded(study.error(name, best)))}.")
         self._best.say("\n".join(filter(None, [*said, parts.remarks(study)])))
 
     def _draw_errors(self, study: Message, m: int) -> None:
@@ -100,7 +97,7 @@ class MessageView(LabView[Message]):
         for name, values in study.errors.items():
             if name != "e_out" or study.experiment.view.target:
                 heights, main = np.clip(values, low, high), name in ("e_in", judge)
-                marks.append(Curve(places, heights, 2.5 if main else 1.5, role=name, label=parts.TITLES[name]))
+                marks.append(Curve(places, heights, 2.5 if main else 1.5, role=name, label=symbol(name)))
                 marks.append(Dots(places, np.where(heights == values, heights, np.nan), 7 * main + 0.1, role=name))
         if judge and (best := study.best(judge)) is not None:
             height = np.clip(study.errors[judge][best], low, high)

@@ -8,19 +8,14 @@ from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.overfitting.comparison import Comparison
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.on_workbench import Tiles
 from lfd_desktop.ui.widgets.cards import Card, Column
-from lfd_desktop.ui.widgets.marks import Mark
-from lfd_desktop.ui.widgets.scene import Scene
+from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
 from lfd_desktop.ui.workbench.data_card import data_card
 from lfd_desktop.ui.workbench.model_cards import learner_card
 from lfd_desktop.ui.workbench.regularization_card import regularization_card
 
 ROLES = ("series2", "series3")  # the simple fit and the complex one
-TITLES = {"e_in": "E_in", "e_val": "E_val", "e_test": "E_test", "e_out": "E_out"}
-NOISY_CURVE = (
-    "[Try 15 noisy points on a curve](set:data.task=regress&data.target=polynomial&data.complexity=10&data.n=15"
-    "&data.noise=0.3&data.validate=0&data.seed=3&learner.lam=0)"
-)
 When = Callable[[Experiment], bool]
 
 
@@ -55,25 +50,27 @@ def send(document: Document, changes: dict[str, Any]) -> None:
     document.set(changes | {"page": "workbench", "step": None})
 
 
-def show_fit(scene: Scene, study: Comparison, m: int, role: str) -> None:
-    experiment = study.experiment
+def show_fit(canvas: FitCanvas, study: Comparison, m: int) -> None:
+    def paint() -> None:
+        w = study.w[m] if m < len(study.w) else None
+        if canvas.is_new("fit", study, m, w is None, canvas.frame) or canvas.kind == "predicted":
+            canvas.show_fit(study.features(m), w, study.candidates.name(*study.cells[m]))
+        canvas.show_points()
 
-    def picture() -> list[Mark]:
-        marks = scene.fitted(study.features(m), study.w[m], role, label) if m < len(study.w) else []
-        marks += scene.target(study.target if experiment.view.target else None)
-        return marks if scene.kind == "predicted" else marks + scene.points(labelled=False)
-
-    label = study.candidates.name(*study.cells[m])
-    scene.show_scene(experiment.data, experiment.view, (study, m, m < len(study.w)), picture)
+    canvas.follow(study.experiment.data, study.experiment.view, paint)
 
 
-def error(value: float | None) -> str:
+def say_errors(tiles: Tiles, study: Comparison, m: int) -> None:
+    """Three tiles fit in a row, so E_test gives way when all four apply."""
+    names = [name for name in study.errors if name != "e_test" or len(study.errors) < 4]
+    sizes = {"e_in": study.n, "e_val": len(study.data.points) - study.n, "e_test": len(study.data.test or ())}
+    remarks = {name: text.count(sizes[name], "point") if name in sizes else "f is known" for name in names}
+    tiles.say({name: rounded(study.error(name, m)) for name in names}, remarks)
+
+
+def rounded(error: float | None) -> float | None:
     """A fit through every point leaves only rounding, which is shown as 0."""
-    return text.error(0 if value is not None and value < 1e-20 else value)
-
-
-def shown_error(study: Comparison, name: str, m: int | None) -> str:
-    return "?" if name == "e_out" and not study.experiment.view.target else error(study.error(name, m))
+    return 0.0 if error is not None and error < 1e-20 else error
 
 
 def remarks(study: Comparison) -> str:

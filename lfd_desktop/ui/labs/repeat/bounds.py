@@ -6,10 +6,10 @@ from lfd_desktop.model import text
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.repeat import words
+from lfd_desktop.model.labs.repeat.examples import BOUNDS
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.model.labs.repeat.verdicts import Verdict, measured_epsilon
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.labs.repeat import parts
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.histogram import Histogram, histogram, shares
@@ -17,21 +17,19 @@ from lfd_desktop.ui.widgets.labels import NumberGrid, Text, Tile
 from lfd_desktop.ui.widgets.marks import Bars, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 
-_BREAK = "set:repeat.hypothesis=relearned&model.order=6&learner.name=solve&learner.lam=0&data.n=40&data.noise=0.15"
-
 
 def _classifies(experiment: Experiment) -> bool:
     return not experiment.data.real
 
 
-class BoundsView(LabView[Runs]):
+class BoundsView(parts.RepeatView[Runs]):
     look_for = (
         "A bound may fail in a share δ of the runs. Those that cover a learned g never do, as they are far too wide."
     )
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        card = parts.controls(self.left)
+        card = self.add_controls()
         card.setting("bounds.delta")
         card.setting("bounds.growth", _classifies, "m_H")
         self.gaps = Histogram("The gap against Hoeffding's bound", "gap, E_out − E_in")
@@ -44,7 +42,7 @@ class BoundsView(LabView[Runs]):
         self._what = card.add(Text("", "muted", "small"))
         card = self.right.card("THE BOUNDS")
         self.table, self._coverage = card.add(NumberGrid(), _classifies), card.add(Text("", "muted", "small"))
-        card.sentence(lambda e: f"[Overfit until Hoeffding breaks]({_BREAK})" * _classifies(e), key="model.order")
+        self.add_examples(BOUNDS)
 
     def draw(self, study: Runs) -> None:
         delta, verdicts = study.experiment.bounds.delta, study.verdicts()

@@ -10,11 +10,10 @@ from lfd_desktop.core.summary import all_but
 from lfd_desktop.model import text, trials
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.model.labs.repeat.verdicts import TITLES
-from lfd_desktop.ui.widgets.cards import Card, Column
+from lfd_desktop.ui.labs.on_workbench import S, WorkbenchView
+from lfd_desktop.ui.widgets.cards import Card
 from lfd_desktop.ui.widgets.marks import Mark, Note, Rule
-from lfd_desktop.ui.workbench.data_card import data_card
-from lfd_desktop.ui.workbench.model_cards import hypothesis_card, learner_card
-from lfd_desktop.ui.workbench.regularization_card import regularization_card
+from lfd_desktop.ui.widgets.scene import Scene
 
 GAP = "accent"
 SHORT_TITLES = TITLES | {"parrondo": "Parrondo–VdB", "validation": "Hoeffding, E_val"}
@@ -30,18 +29,27 @@ _BINS = 36
 _LEFT_OUT = 0.002  # of the runs at each end, so that one disaster does not squeeze the rest into a single bar
 
 
-def controls(column: Column, hypothesis: str = "repeat.hypothesis") -> Card:
-    """The lab's card, to which a view may add, and then the workbench's."""
-    document, card = column.document, column.card("REPEAT")
-    card.setting("repeat.runs")
-    card.setting(hypothesis, title="")
-    if hypothesis == "repeat.hypothesis":
-        card.setting("repeat.fresh_targets", lambda e: e.repeat.hypothesis != "frozen" and trials.is_random(e.data))
-    column.add(data_card(document, "DATA"))
-    column.add(hypothesis_card(document, "HYPOTHESIS SET"))
-    column.add(learner_card(document, "LEARNER"))
-    column.add(regularization_card(document, title="REGULARIZATION"))
-    return card
+class RepeatView(WorkbenchView[S]):
+    def add_controls(self, hypothesis: str = "repeat.hypothesis") -> Card:
+        """The lab's card, to which a view may add, and then the workbench's."""
+        card = self.left.card("REPEAT")
+        card.setting("repeat.runs")
+        card.setting(hypothesis, title="")
+        if hypothesis == "repeat.hypothesis":
+            card.setting("repeat.fresh_targets", lambda e: e.repeat.hypothesis != "frozen" and trials.is_random(e.data))
+        self.add_setup()
+        return card
+
+
+def show_first_run(scene: Scene, study: Runs, label: str, test: tuple[Floats, Floats] | None = None) -> None:
+    """One sample with its hypothesis, over any test points."""
+    if scene.is_new("first run", study, study.first is None, test is None, scene.frame):
+        dots, line = scene.sample(*test, "test", fill="hollow") if test else [], list[Mark]()
+        if study.first:
+            dots += scene.sample(*study.first, label)
+            line += scene.hypothesis(study.features, study.cloud[0], label="frozen h" if study.frozen else "its g")
+        scene.dots.draw(*dots)
+        scene.bold.draw(*line)
 
 
 def with_se(se: float | None) -> str:

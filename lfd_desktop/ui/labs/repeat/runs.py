@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.model import text
 from lfd_desktop.model.labs.repeat import words
+from lfd_desktop.model.labs.repeat.examples import HOMEWORK
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.labs.repeat import parts
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.histogram import Histogram, histogram, shares
@@ -20,14 +20,14 @@ from lfd_desktop.ui.widgets.scene import Scene
 _ROLES = {"e_in": "e_in", "e_val": "e_val", "e_out": "e_out", "gap": parts.GAP, "steps": "muted"}
 
 
-class RunsView(LabView[Runs]):
+class RunsView(parts.RepeatView[Runs]):
     look_for = (
         "Each sample teaches another g, and E_out tends to lie above E_in. Freeze one h, and the gap centres on 0."
     )
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        parts.controls(self.left).setting("repeat.histogram")
+        self.add_controls().setting("repeat.histogram")
         self.scene = Scene("The learned hypotheses")
         self.histograms = {
             "errors": Histogram("The errors over the runs", "error"),
@@ -48,10 +48,11 @@ class RunsView(LabView[Runs]):
         self._what = card.add(Text("", "muted", "small"))
         card = self.right.card("OVER THE RUNS")
         self.table, self._notes = card.add(NumberGrid()), card.add(Text("", "muted", "small"))
+        self.add_examples(HOMEWORK)
 
     def draw(self, study: Runs) -> None:
         experiment = study.experiment
-        self.scene.show_scene(experiment.data, experiment.view, (study, len(study.cloud)), lambda: self._cloud(study))
+        self.scene.follow(experiment.data, experiment.view, lambda: self._draw_cloud(study))
         self._draw_histograms(study)
         figures, hidden = study.figures(), set() if experiment.view.target else {"e_out", "gap"}
         for name, tile in self.tiles.items():
@@ -70,13 +71,9 @@ class RunsView(LabView[Runs]):
         cloud = " The cloud is of further runs, all on the workbench’s f." * study.fresh
         self._notes.say(f"{words.caveats(study)}{cloud} The end bars include any runs beyond them.")
 
-    def _cloud(self, study: Runs) -> list[Mark]:
-        scene, marks = self.scene, list[Mark]()
-        if study.first:
-            marks += scene.cloud(study.features, study.cloud[1:], f"{len(study.cloud) - 1} other g")
-            marks += scene.sample(*study.first, "one sample")
-            marks += scene.hypothesis(study.features, study.cloud[0], label="frozen h" if study.frozen else "its g")
-        return marks + scene.target(study.target if study.experiment.view.target else None)
+    def _draw_cloud(self, study: Runs) -> None:
+        self.scene.show_thin(study.features, study.cloud[1:], "g of other samples")
+        parts.show_first_run(self.scene, study, "one sample")
 
     def _draw_histograms(self, study: Runs) -> None:
         tally, wanted, revealed = study.tally, study.experiment.repeat.histogram, study.experiment.view.target

@@ -8,7 +8,6 @@ from lfd_desktop.model.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.shifted import Shifted
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.labs.repeat import parts
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.histogram import Histogram, histogram, shares
@@ -20,14 +19,14 @@ from lfd_desktop.ui.widgets.scene import Scene
 _ASSUMPTION = "Every bound assumes that test points come from the distribution that the sample came from."
 
 
-class ShiftView(LabView[Shifted]):
+class ShiftView(parts.RepeatView[Shifted]):
     look_for = (
         "The same hypothesis and the same f, but other test points: the gap leaves the bound that was to hold it."
     )
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        card = parts.controls(self.left, "repeat.shift_hypothesis")
+        card = self.add_controls("repeat.shift_hypothesis")
         card.setting("repeat.shift_kind", lambda e: not e.data.real, "Test")
         card.setting("repeat.shift")
         self.scene = Scene("Training points and shifted test points")
@@ -51,8 +50,10 @@ class ShiftView(LabView[Shifted]):
 
     def draw(self, study: Shifted) -> None:
         experiment, figures = study.experiment, study.figures()
-        key = study, len(study.cloud), study.test is None
-        self.scene.show_scene(experiment.data, experiment.view, key, lambda: self._picture(study), self._spans(study))
+        self.scene.set_spans(self._spans(study))
+        self.scene.follow(
+            experiment.data, experiment.view, lambda: parts.show_first_run(self.scene, study, "training", study.test)
+        )
         for name, tile in self.tiles.items():
             shown = experiment.view.target or name == "e_in"
             tile.say(*((text.error(figures[name]), parts.with_se(figures[f"{name}_se"])) if shown else ("?", "hidden")))
@@ -82,15 +83,6 @@ class ShiftView(LabView[Shifted]):
         if epsilon:
             marks += parts.either_side(epsilon, parts.ROLES["hoeffding"], "Hoeffding’s ±ε")
         self.gaps.show_bars((edges[0], edges[-1]), tallest, *marks)
-
-    def _picture(self, study: Shifted) -> list[Mark]:
-        scene, marks = self.scene, list[Mark]()
-        if study.test:
-            marks += scene.sample(*study.test, "test", fill="hollow")
-        if study.first:
-            marks += scene.sample(*study.first, "training")
-            marks += scene.hypothesis(study.features, study.cloud[0], label="frozen h" if study.frozen else "its g")
-        return marks + scene.target(study.target if study.experiment.view.target else None)
 
     @staticmethod
     def _spans(study: Shifted) -> tuple[Span, Span]:

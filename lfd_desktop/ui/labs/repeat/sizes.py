@@ -10,19 +10,18 @@ from lfd_desktop.model.labs.repeat.sizes import Sizes
 from lfd_desktop.model.labs.repeat.verdicts import epsilon_of
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.labs.repeat import parts
 from lfd_desktop.ui.widgets.labels import NumberGrid, Text
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 
 
-class SizesView(LabView[Sizes]):
+class SizesView(parts.RepeatView[Sizes]):
     look_for = "The bounds fall as the measured gap does, but ask for a hundred times the points to reach the same ε."
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        parts.controls(self.left).setting("repeat.largest")
+        self.add_controls().setting("repeat.largest")
         self.plot = Plot("The gap against N", "N", "ε, the width of the gap", log_x=True, log_y=True)
         self._bounds, self._measured = self.plot.layer(cached=True), self.plot.layer()
         self.centre.addWidget(self.plot)

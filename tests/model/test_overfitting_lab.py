@@ -1,0 +1,161 @@
+import numpy as np
+import pytest
+from numpy.polynomial import Legendre
+
+from lfd_desktop.core.targets import random_legendre
+from lfd_desktop.files.opening import Request, resolve
+from lfd_desktop.files.reading import Reading
+from lfd_desktop.model.edits import OPENING_SCENE, change
+from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.overfitting.examples import CURVES
+from lfd_desktop.model.labs.overfitting.studies import STUDIES
+from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.report import report
+from lfd_desktop.model.schema import put
+
+NOISY, NOISELESS = CURVES.values()
+
+
+def study(view, changes, start=None):
+    return STUDIES[view](change(start or Experiment(), changes)).finish()
+
+
+@pytest.mark.parametrize(
+    ("case", "decay", "bias", "variance", "within"),
+    [
+        ("b", 0, 0.5, 0.25, 0.003),
+        ("ax", 0, 0.270644, 0.236576, 0.004),
+        ("line", 0, 0.206717, 1.676282, 0.03),
+        ("line", 0.1, 0.23, 0.33, 0.007),
+    ],
+)
+def test_bias_and_variance_of_two_points_on_a_sine(case, decay, bias, variance, within):
+    changes = {"overfitting.case": case, "overfitting.decay": decay, "overfitting.bias_runs": 100_000}
+    figures = study("bias", changes).figures()
+    assert figures["bias"] == pytest.approx(bias, abs=0.003)
+    assert figures["variance"] == pytest.approx(variance, abs=within)
+    assert figures["sum"] == pytest.approx(figures["e_out"], rel=1e-10)
+
+
+def test_one_run_can_dominate_where_the_variance_is_infinite():
+    figures = study("bias", {"overfitting.case": "ax2"}).figures()
+    assert figures["worst_share"] > 0.01
+    assert figures["e_out"] > 5 * figures["e_out_median"]
+
+
+def test_the_parts_add_up_on_the_workbenchs_noisy_experiment():
+    changes = NOISY | {"model.order": 3, "learner.name": "gd", "learner.steps": 20, "overfitting.bias_runs": 3000}
+    figures = study("bias", changes).figures()
+    assert (figures["noise"], figures["n_train"]) == (pytest.approx(0.09), 15)
+    assert figures["bias"] + figures["variance"] + 0.09 == pytest.approx(figures["e_out"], rel=1e-10)
+    with pytest.raises(Refusal, match="squared error"):
+        study("bias", OPENING_SCENE | {"overfitting.case": "workbench"})
+
+
+@pytest.mark.parametrize("changes", [OPENING_SCENE, NOISY, NOISELESS])
+def test_the_opening_scene_and_the_examples_overfit(changes):
+    figures = study("fits", changes).figures()
+    assert figures["complex_e_in"] < figures["simple_e_in"]
+    assert figures["complex_e_out"] > 2 * figures["simple_e_out"]
+
+
+def test_the_two_fits_are_numpys():
+    fits = study("fits", NOISY)
+    points = fits.data.points
+    for w, order in zip(fits.w, (2, 10), strict=True):
+        assert w == pytest.approx(np.polyfit(points.x[:, 0], points.y, order)[::-1], rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        OPENING_SCENE,
+        OPENING_SCENE | {"overfitting.exact": False},
+        OPENING_SCENE | {"overfitting.against": "lambda"},
+        NOISY
+        | {"overfitting.against": "lambda", "learner.name": "sgd", "overfitting.exact": False, "learner.steps": 50},
+    ],
+)
+def test_the_workbench_repeats_the_model_that_it_is_sent(changes):
+    message = study("message", changes)
+    values = report(change(message.experiment, message.changes(message.chosen()))).values
+    for name in ("e_in", "e_val", "e_out"):
+        assert values[name] == pytest.approx(message.figures()[f"chosen_{name}"])
+
+
+@pytest.mark.parametrize("against", ["order", "lambda"])
+def test_the_best_model_is_in_the_middle(against):
+    figures = study("message", NOISY | {"overfitting.against": against}).figures()
+    assert figures["best_e_out"] < min(figures["simplest_e_out"], figures["most_complex_e_out"])
+    assert figures["by_e_in_e_out"] == figures["most_complex_e_out"]
+
+
+def test_validation_labels_move_no_weight():
+    experiment = change(Experiment(), OPENING_SCENE)
+    points = experiment.data.points
+    flipped = type(points)(points.x, np.where(points.held, -points.y, points.y), points.held, points.origin)
+    honest, other = (study("message", {}, each) for each in (experiment, put(experiment, {"data.points": flipped})))
+    assert all(np.array_equal(a, b) for a, b in zip(honest.w, other.w, strict=True))
+    assert honest.errors["e_val"] == pytest.approx(1 - other.errors["e_val"])
+
+
+def test_a_file_with_four_inputs_stops_at_the_last_order_within_the_limit(course):
+    iris = resolve(Request(course / "iris.data", Reading(positive="Iris-virginica"))).experiment
+    figures = study("fits", {"learner.loss": "squared"}, iris).figures()
+    assert (figures["complex_order"], figures["complex_features"]) == (9, 715)
+    assert figures["overfit"] is None
+
+
+def test_a_learner_without_lambda_is_told_so():
+    with pytest.raises(Refusal, match="no use for λ"):
+        study("message", OPENING_SCENE | {"overfitting.against": "lambda", "overfitting.exact": False})
+
+
+def test_learning_curves_follow_the_formula_for_least_squares():
+    changes = {"data.task": "regress", "data.target": "line", "data.noise": 0.5, "overfitting.curve_runs": 2000}
+    curves = study("curves", changes | {"overfitting.simple": 1, "overfitting.complex": 4})
+    sizes = np.array(curves.sizes)
+    for name, weights in (("simple", 2), ("complex", 5)):
+        assert curves.curve(f"{name}_e_in") == pytest.approx(0.25 * np.maximum(1 - weights / sizes, 0), abs=0.015)
+        assert curves.figures()[f"{name}_e_out"] == pytest.approx(0.25 * (1 + weights / 200), abs=0.001)
+    assert curves.crossing() is None
+
+
+def test_the_complex_model_overtakes_with_enough_points():
+    assert 15 < study("curves", NOISY | {"overfitting.average": "median"}).figures()["crossing"] < 100
+
+
+@pytest.fixture(scope="module")
+def classic():
+    return study("map", {"overfitting.map_runs": 40, "overfitting.average": "median"})
+
+
+def test_the_map_overfits_with_few_points_noise_and_a_complex_target(classic):
+    noise, complexity = classic.maps()
+    assert (noise[:, 0] > 0).all()
+    assert noise[0, -1] < 0 < noise[-1, 3]
+    assert complexity[5, 2] < 0 < complexity[-1, 1]
+    assert (complexity[:2] > 0).all()  # H₂ holds these targets already
+
+
+@pytest.mark.parametrize("which", ["typical", "worst"])
+def test_an_example_is_one_of_its_cells_runs_and_obeys_the_legendre_formula(classic, which):
+    example, overfit = classic.examples[classic.cell, which], classic.tallies[classic.cell]["overfit"]
+    a, x, y = example.target.w[0], example.points.x[:, 0], example.points.y
+    for order, e_out in zip((2, 10), example.e_out, strict=True):
+        w = np.pad(Legendre.fit(x, y, order, domain=[-1, 1]).coef, (0, 20 - order))
+        assert e_out == pytest.approx(0.6 + ((w - a) ** 2 / (2 * np.arange(21) + 1)).sum(), rel=1e-6)
+    assert example.overfit in overfit
+    assert (example.overfit == overfit.max()) == (which == "worst")
+
+
+def test_legendre_targets_have_a_mean_square_of_one():
+    a = random_legendre(np.random.default_rng(0), 20_000, 10).w
+    assert (a**2 / (2 * np.arange(11) + 1)).sum(axis=1).mean() == pytest.approx(1, abs=0.02)
+
+
+def test_the_map_runs_the_workbenchs_classifier():
+    changes = {"overfitting.map_of": "workbench", "overfitting.map_runs": 2, "overfitting.complex": 3}
+    cells = study("map", {"data.target": "circle", "learner.name": "solve", "learner.loss": "squared"} | changes)
+    assert np.abs(cells.maps()).max() < 1
+    assert change(cells.experiment, cells.changes()).data.noise == pytest.approx(0.12)
