@@ -74,6 +74,8 @@ def test_an_eleventh_point_is_refused_in_the_window(view, window):
     drag(view, (0, -6), (2, -6))
     assert settings(view) == full
     assert "limit of 10" in window.status.text.text()
+    QTest.keyClick(view.canvas, Key.Key_Left)  # moves the last point that there is
+    assert settings(view).points.endswith(" 5,5")
 
 
 def test_six_on_the_circle_under_quadratics(view):

@@ -52,14 +52,18 @@ class PointsCanvas(Board):
         self.pane = Panes.filling(1, (0, 0, 1, 1))
         self._study: Counted | None = None
         self._grip: _Grip | None = None
-        self._current, self._by_keys = 0, False
+        self._picked, self._by_keys = 0, False
         self.pressed.connect(self._press_or_drag)
         self.released.connect(self._release)
 
     def show_study(self, study: Counted) -> None:
         self._study = study
-        self._current = min(self._current, max(study.n - 1, 0))
         self.show_picture(lambda width, height: self._picture_of(study, width, height))
+
+    @property
+    def _current(self) -> int:
+        """The point that the keys act on. The one picked may be gone, or may never have been placed."""
+        return min(self._picked, self._study.n - 1) if self._study else 0
 
     def _picture_of(self, study: Counted, width: float, height: float) -> list[Mark]:
         flat = study.hypotheses.inputs == 1
@@ -100,7 +104,7 @@ class PointsCanvas(Board):
             x1, x2 = (study.points[n] / UNIT + np.multiply(ARROWS[key], 1 if snap else 0.1)).tolist()
             self._edit(lambda experiment: gestures.move(experiment, n, places.nearest(x1, x2, snap)))
         elif key == Qt.Key.Key_Space:
-            self._current = (n + self._by_keys) % study.n
+            self._picked = (n + self._by_keys) % study.n
         elif key == Qt.Key.Key_F and self._labelled:
             self._edit(lambda experiment: gestures.flip(experiment, n))
         elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
@@ -134,7 +138,7 @@ class PointsCanvas(Board):
             self._grip = _Grip(study.n if under is None else under, np.array([across, down]), placed=under is None)
             if under is None and self.pane.under(across, down) is not None:
                 self._edit(lambda experiment: gestures.add(experiment, place))
-            self._current = self._grip.point
+            self._picked = self._grip.point
 
     def _release(self) -> None:
         grip = self._grip
