@@ -5,7 +5,7 @@ from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from lfd_desktop.files.disk import RESOURCES
 
@@ -81,16 +81,17 @@ def apply(name: str = "system", text: float = 1.0, marks: float = 1.0) -> None:
     if name == "system":
         name = "dark" if app.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
     look.column, look.text, look.marks = ("light", "dark", "contrast").index(name), text, marks
-    sheet = _style_sheet()
-    if sheet == app.styleSheet():
-        return
-    if not app.styleSheet():
+    if app.style().name() != "fusion":
         app.setStyle("Fusion")
     app.setPalette(_palette())
-    app.setStyleSheet(sheet)
-    for widget in app.allWidgets():
-        if restyle := getattr(widget, "restyle", None):
-            restyle()
+    sheet = _style_sheet()
+    # The sheet goes on each window: on the application, Qt takes five times as long to change it.
+    for window in app.topLevelWidgets():
+        if isinstance(window, QMainWindow) and window.styleSheet() != sheet:
+            window.setStyleSheet(sheet)
+            for widget in window.findChildren(QWidget):
+                if restyle := getattr(widget, "restyle", None):
+                    restyle()
 
 
 def _palette() -> QPalette:

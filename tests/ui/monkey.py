@@ -28,7 +28,7 @@ KEYS += [Qt.Key.Key_Delete, Qt.Key.Key_Escape, Qt.Key.Key_Tab, *"12345678frpt0+-
 COMMANDS = ["undo", "undo", "redo", "select_all", "use_as_target", "unpin", "clear_points", "copy_picture"]
 TABLES = [
     "".join(f"{i * 7 % 11},{i * 5 % 13},{i * 3 % 7},{'ab'[i % 2]}\n" for i in range(40)),
-    "".join(f"{1990 + i},{i * i % 17}.5\n" for i in range(30)),
+    "".join(f"{1990 + i},{i * i % 37}.5\n" for i in range(30)),
     "".join(f"{i * 7 % 11}.1,{i * 5 % 13},{i * 1.37:.2f}\n" for i in range(30)),
     "".join(f"{i * 7 % 11}.5,{'ab'[i % 3 > 0]}\n" for i in range(20)),
     "".join(f"{i * 7 % 11}e5,{i * 5 % 13}e-4,{'ab'[i % 2]}\n" for i in range(25)),
@@ -141,7 +141,7 @@ class Monkey:
         assert player.run.setup == self.document.experiment.setup
         cheap = player.run.finished and (player.run.last + 20) * (player.run.train.z.size + 5000) < 3e7
         if cheap and window.page is window.workbench and self.document.only is None:
-            expected = report(player.snapshot()).values
+            expected = report(put(player.snapshot(), {"view.cross": False})).values
             for name in ("e_in", "e_val", "e_out")[: 2 + self.document.experiment.view.target]:
                 assert window.workbench.findChild(QWidget, name).text() == text.error(expected[name]), name
             assert window.workbench.canvas.data == self.document.experiment.data

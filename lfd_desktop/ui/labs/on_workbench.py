@@ -22,7 +22,7 @@ from lfd_desktop.ui.workbench.regularization_card import regularization_card
 
 S = TypeVar("S", bound=Study)
 # Out-of-bag is cross-validation by another route, so the two share a colour.
-ROLES = {"e_in": "e_in", "e_val": "e_val", "e_cv": "series0", "e_oob": "series0", "e_test": "e_test", "e_out": "e_out"}
+ROLES = {"e_in": "e_in", "e_val": "e_val", "e_cv": "e_cv", "e_oob": "e_cv", "e_test": "e_test", "e_out": "e_out"}
 
 
 def symbol(name: str) -> str:
@@ -87,6 +87,8 @@ class WorkbenchView(LabView[S]):
         data = self.document.experiment.data
         if refusal.path == "data.validate" and len(data.points) > 1:
             return "[Hold out a quarter](set:data.validate=25%25)" * (data.validate != "25%")
+        if refusal.path == "validation.runs" and self.document.experiment.validation.runs > 10:
+            return "[Try 10 runs](set:validation.runs=10)"
         if refusal.path == "data.n" and data.known:
             return "[Draw 100 points](set:data.n=100)"
         if refusal.path == "data.n":

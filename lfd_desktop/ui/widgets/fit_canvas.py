@@ -1,6 +1,7 @@
 """A lab's picture of the workbench's points, with whatever was fitted to them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,9 +10,11 @@ from lfd_desktop.core.features import Features
 from lfd_desktop.model.experiment import View
 from lfd_desktop.model.sampling import target_of
 from lfd_desktop.model.setup import Data
+from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark
 from lfd_desktop.ui.widgets.xspace import XSpace, point_size
 
+_ROOMY = 300  # pixels a side
 _THIN_CELL = 7  # pixels between the scores behind a thin boundary
 
 
@@ -67,13 +70,21 @@ class FitCanvas(XSpace):
 
     def show_points(self) -> None:
         heights = self.predictions is not None and self.predictions.tobytes()
-        if self.is_new("dots", self.data, self.pair, heights):
-            self.dots.draw(*self.points())
+        if self.is_new("dots", self.data, self.pair, heights, self.shrink):
+            self.show_dots(self.points())
+
+    @property
+    def shrink(self) -> float:
+        """Points of the usual size would crowd a small canvas."""
+        return min(1, max(0.55, round(min(self.frame.width, self.frame.height) / (_ROOMY * theme.look.marks), 1)))
+
+    def show_dots(self, marks: list[Mark]) -> None:
+        self.dots.draw(*(replace(dots, size=dots.size * self.shrink) for dots in marks if isinstance(dots, Dots)))
 
     def rings(self, rows: Mask, label: str) -> Mark:
         (across, up), size = self.places(), point_size(len(self.data.points))
         size = max(size, 9) if rows.sum() <= 100 else size
-        return Dots(across[rows], up[rows], 1.75 * size, fill="ring", alpha=min(1, size / 9), label=label)
+        return Dots(across[rows], up[rows], 1.75 * size * self.shrink, fill="ring", alpha=min(1, size / 9), label=label)
 
     def _repaint(self) -> None:
         if self._paint is None:
