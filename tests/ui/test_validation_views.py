@@ -2,16 +2,17 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from lfd_desktop.files import documents
 from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.labs.study import study_type
+from lfd_desktop.ui.export import save_picture
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Shade
+from tests.ui.hands import LEFT, click, pixel_of
 
-LEFT = Qt.MouseButton.LeftButton
 RIDGE = {"learner.name": "solve", "learner.loss": "squared"}
 VIEWS = [(lab, view) for lab in ("validation", "bagging") for view in SETTINGS[f"{lab}.view"].choices]
 QUICK = {"validation.runs": 4, "validation.highest": 2, "validation.lambdas": 2, "learner.steps": 15}
@@ -26,10 +27,6 @@ def opened(window, qtbot):
         return window.page.view
 
     return open_view
-
-
-def at(plot, x, y):
-    return (QPointF(*map(float, plot.frame.pixels(x, y))) + plot.box.scenePos()).toPoint()
 
 
 def said(view, name):
@@ -50,7 +47,7 @@ def test_stepping_through_the_folds_by_button_key_and_bar(window, opened, qtbot)
     for move in (
         lambda: qtbot.mouseClick(view.stepper.buttons["step_forward"], LEFT),
         lambda: qtbot.keyClick(view, Qt.Key.Key_Right),
-        lambda: qtbot.mouseClick(view.bars.viewport(), LEFT, pos=at(view.bars, 8, 0.05)),
+        lambda: click(view.bars, 8, 0.05),
     ):
         move()
         seen.append(study.fold + 1)
@@ -76,7 +73,7 @@ def test_play_runs_to_the_last_member_and_leaving_the_page_stops_it(window, open
 def test_a_cell_is_pointed_at_clicked_and_sent_to_the_workbench(window, opened, qtbot):
     view = opened("validation", "select", RIDGE)
     assert {"least E_in", "least E_val", "least E_cv", "least E_out"} <= labels(view.map)
-    qtbot.mouseClick(view.map.viewport(), LEFT, pos=at(view.map, 4, 5))
+    click(view.map, 4, 5)
     e_cv = text.error(view.study.errors["e_cv"][4, 5])
     assert view.map.accessibleDescription() == f"Q = 5, λ = 1: E cv = {e_cv}" and said(view, "lab_e_cv") == e_cv
     qtbot.keyClick(view.map, Qt.Key.Key_Left)
@@ -92,8 +89,16 @@ def test_the_heat_map_paints_each_value_in_its_own_place(opened):
     heat = opened("validation", "select", RIDGE).map
     image, values = heat.viewport().grab().toImage(), heat.values
     worst, best = (np.unravel_index(pick(values), values.shape) for pick in (np.argmax, np.argmin))
-    dark, pale = (image.pixelColor(at(heat, column + 0.33, row)).lightness() for row, column in (worst, best))
+    dark, pale = (image.pixelColor(pixel_of(heat, column + 0.33, row)).lightness() for row, column in (worst, best))
     assert dark < pale - 40
+
+
+def test_an_exported_grid_has_its_numbers_and_its_key(opened, tmp_path):
+    heat = opened("validation", "select", RIDGE).map
+    save_picture(heat, QSize(900, 500), tmp_path / "grid.svg")
+    drawing = (tmp_path / "grid.svg").read_text(encoding="utf-8")
+    assert all(f">{text.error(value)}<" in drawing for value in heat.values.ravel())
+    assert ">cv<" in drawing
 
 
 def test_hiding_the_target_hides_f_and_e_out(window, opened):

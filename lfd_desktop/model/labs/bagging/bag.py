@@ -19,7 +19,8 @@ from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.run import Run
 from lfd_desktop.model.schema import put
 
-_CURVES = ("e_in", "e_val", "e_test", "e_oob", "e_out", "oob_points", "ties", "member_e_in", "member_e_out")
+_ERRORS = ("e_in", "e_val", "e_test", "e_out")
+_CURVES = (*_ERRORS, "e_oob", "oob_points", "ties", *(f"member_{name}" for name in _ERRORS))
 
 
 class Bag(Study):
@@ -86,6 +87,7 @@ class Bag(Study):
             g = answers(sample.scores(self.w[part]), self.real)
             blend = running(name, g) / np.arange(part.start + 1, part.stop + 1)[:, None]
             curves[name][part] = error(blend, sample.y).mean(axis=-1)
+            curves[f"member_{name}"][part] = error(g, sample.y).mean(axis=-1)
             if name == "e_in":
                 out = times_drawn(rows, self.n) == 0
                 voters = running("voters", 1.0 * out)
@@ -93,7 +95,6 @@ class Bag(Study):
                 curves["oob_points"][part] = judged = np.count_nonzero(voters, axis=-1)
                 curves["e_oob"][part] = errors.sum(axis=-1, where=voters > 0) / judged
                 curves["ties"][part] = np.nan if self.real else np.count_nonzero(blend == 0, axis=-1)
-                curves["member_e_in"][part] = error(g, sample.y).mean(axis=-1)
 
     @np.errstate(all="ignore")
     def _true_errors(self, m: int, voters: Members) -> None:

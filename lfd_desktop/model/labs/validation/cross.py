@@ -17,7 +17,7 @@ from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.run import Run
 from lfd_desktop.model.schema import put
 
-NONE_HELD = "No points are held out, so there is no E_val. Raise the validation share."
+NONE_HELD = "No points are held out, so there is no validation error. Raise the validation share."
 
 
 class CrossValidation(Study):

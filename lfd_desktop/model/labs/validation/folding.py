@@ -10,7 +10,6 @@ from lfd_desktop.core.ridge_path import leave_one_out
 from lfd_desktop.core.sample import Sample
 from lfd_desktop.core.streams import Streams
 from lfd_desktop.core.validation import Folds
-from lfd_desktop.model import text
 from lfd_desktop.model.candidates import Candidates, Fits
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.points import Points
@@ -57,7 +56,7 @@ def one_class(folds: Folds, y: Floats) -> str:
         return f"Without {name.format(v + 1)} every point is {seen}, so that g⁻ never saw the other class."
     alike = np.flatnonzero(((held == 0) | (held == sizes)) & (sizes >= _TELLING))
     if len(alike):
-        others = f" So it is in {text.count(len(alike) - 1, 'other fold')}." * (len(alike) > 1)
+        others = f" In all, {len(alike):,} folds hold a single class." * (len(alike) > 1)
         said = f"Every point in {name.format(alike[0] + 1)} is {_label(held[alike[0]])}"
         return f"{said}: its error tests only one class.{others}"
     return ""

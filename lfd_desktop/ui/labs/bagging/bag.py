@@ -71,9 +71,9 @@ class BagView(WorkbenchView[Bag]):
             self._members = study, study.members()  # the canvas's own, since members remember their last grid
         canvas.show_blend(self._members[1], study.alphas(m) / (max(m, 1) if study.real else 1), spread=True)
         canvas.show_thin(features, study.w[max(m - _THIN, 0) : m], "members" if m <= _THIN else f"last {_THIN}")
-        if not canvas.is_new("member", study, m, canvas.frame, canvas.pair):
+        if not canvas.is_new("member", study, m, canvas.frame, canvas.pair, canvas.shrink):
             return
-        canvas.dots.draw(*self._sized_points(study, m))
+        canvas.show_dots(self._sized_points(study, m))
         latest = canvas.hypothesis(features, study.w[m - 1], role="picked", width=1.5, label="newest") if m else []
         note = Note(0.01, 0.99, f"Sizes: how often member {m:,} drew each point", (0, 0), pinned=True, boxed=True)
         canvas.over.draw(*latest, *[note] * (m > 0))
@@ -125,7 +125,7 @@ class BagView(WorkbenchView[Bag]):
         has = {"e_in": True, "e_val": study.n < len(data.points), "e_test": data.test}
         names = [name for name, there in (has | {"e_out": data.known and experiment.view.target}).items() if there]
         rows = [
-            (title, *(text.error(figures.get(prefix + name)) for name in names))
+            (title, *(text.error(figures[prefix + name]) for name in names))
             for title, prefix in (("bagged", ""), ("one fit", "single_"), ("mean member", "member_"))
         ]
         self._table.set([("", *map(symbol, names)), *rows])

@@ -86,7 +86,7 @@ class FoldsView(WorkbenchView[FoldByFold]):
         marks = list[Mark]()
         if points.held.sum() <= _HALOS:  # a few hollow points are hard to find
             across, up = canvas.places()
-            marks.append(Dots(across[points.held], up[points.held], 28, role="e_val", alpha=0.22))
+            marks.append(Dots(across[points.held], up[points.held], 28 * canvas.shrink, role="e_val", alpha=0.22))
         if w is not None:
             held, figures = points[points.held], study.figures()
             s = features(held.x) @ w

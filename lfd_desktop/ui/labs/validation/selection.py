@@ -119,11 +119,12 @@ class SelectionView(WorkbenchView[Selection]):
         self.map.set_titles("order Q" * bool(candidates.orders), "λ" * candidates.varies_lambda)
         self.map.show_cells(study.errors[study.judge].T, rows, columns, scale, lambda j, i: candidates.name(i, j))
         marks = [outline(cell[::-1], "picked")] if cell else []
+        size = 11 if self.map.frame.width > theme.px(55) * len(columns) else 7.5  # clear of the cell's number
         for name in judges_of(study.experiment):
             if winner := study.winner(name):
                 shape, across, up = _SIGNS[name]
-                x, y = winner[0] + 0.4 * across, winner[1] + 0.28 * up
-                marks.append(Dots(x, y, 11, shape, role=ROLES[name], label=f"least {symbol(name)}"))
+                x, y = winner[0] + 0.42 * across, winner[1] + 0.3 * up
+                marks.append(Dots(x, y, size, shape, role=ROLES[name], label=f"least {symbol(name)}"))
         self.map.mark(*marks)
 
     def _draw_curves(self, study: Selection, scale: Scale, cell: Cell | None) -> None:

@@ -46,7 +46,7 @@ class SizeView(WorkbenchView[SizeOfK]):
         experiment, figures, ks = study.experiment, study.figures(), np.array(study.ks)
         average, real = study.statistic, experiment.data.real
         curves = {name: study.curve(name) for name in (*_CURVES, "miss")}
-        marks = list[Mark]()
+        marks, log = list[Mark](), real and average == "mean"
         for name, (label, role, dash) in _CURVES.items():
             if average == "mean" and not real:  # squared errors are too heavy in the tail for a band to mean much
                 values, se = curves[name], study.standard_errors(name)
@@ -66,8 +66,8 @@ class SizeView(WorkbenchView[SizeOfK]):
             (self.misses, "miss", misses, np.r_[curves["miss"], np.minimum(bound, 1)]),
         ):
             plot.set_titles("validation points K" * (plot is self.misses), f"{average} {title}")
-            plot.set_log(False, real)
-            plot.set_range((0, study.n), _span(values, real))
+            plot.set_log(False, log)
+            plot.set_range((0, study.n), _span(values, log))
             plot.draw(*drawn)
         self._remark.say_or_hide(diverged(study.diverged))
         self._card.heading.say(f"{average} of {text.count(study.tally.count, 'run')}".upper())
