@@ -77,7 +77,7 @@ def test_a_frozen_h_follows_the_playhead():
 def test_the_cloud_belongs_to_the_workbenchs_target_even_when_each_run_has_its_own():
     runs = study("runs", PLA | {"repeat.runs": 100})
     directions = runs.cloud / np.linalg.norm(runs.cloud, axis=1, keepdims=True)
-    assert len(runs.cloud) == 60
+    assert len(runs.cloud) == 40
     assert (directions @ runs.target.w[0] / np.linalg.norm(runs.target.w[0])).min() > 0.9
 
 

@@ -32,7 +32,7 @@ def test_every_view_draws_and_t_hides_the_target(window, changes):
         for revealed in (True, False):
             turn(window, view, changes | {"view.target": revealed})
             labels = {mark.label for plot in window.page.plots() for mark in plot.marks}
-            assert bool(labels & {"target f", "E_out"}) == revealed
+            assert bool(labels & {"target f", "f", "E_out"}) == revealed
 
 
 def test_the_complex_fit_is_sent_to_the_workbench(window, qtbot):

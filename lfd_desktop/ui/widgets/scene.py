@@ -6,7 +6,7 @@ from lfd_desktop.ui.widgets.marks import Mark
 from lfd_desktop.ui.widgets.plot import Span
 from lfd_desktop.ui.widgets.xspace import class_dots, point_size
 
-_MOST_POINTS = 3000
+_MOST_POINTS = 2000
 
 
 class Scene(FitCanvas):

@@ -2,7 +2,7 @@
 
 from lfd_desktop.model.labs.examples import Examples
 
-_CURVE = {"data.task": "regress", "data.target": "polynomial", "data.n": 15, "data.seed": 3}
+_CURVE = {"data.task": "regress", "data.target": "polynomial", "data.n": 15, "data.seed": 539}
 
 CURVES: Examples = {
     "A noisy target of order 10": _CURVE | {"data.complexity": 10, "data.noise": 0.3},

@@ -3,7 +3,9 @@
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
+from lfd_desktop.core.e_out import regression_nodes
 from lfd_desktop.core.summary import Tally, summarize
+from lfd_desktop.core.targets import Formula, Target
 from lfd_desktop.model import trials
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import finite
@@ -12,6 +14,15 @@ from lfd_desktop.model.labs.overfitting.pairs import Pairs
 from lfd_desktop.model.labs.study import Named
 
 _SIZES = 16
+
+
+@np.errstate(all="ignore")
+def _variance(target: Target) -> float:
+    if not (isinstance(target, Formula) and target.real):
+        return 0.0
+    x, shares = regression_nodes(target)
+    f = target(x[None])[0]
+    return finite(float((f - f @ shares) ** 2 @ shares)) or 0.0
 
 
 class LearningCurves(Pairs):
@@ -24,6 +35,7 @@ class LearningCurves(Pairs):
         self.sizes = sorted({round(2 + (settings.largest - 2) * share) for share in along.tolist()})
         places = [(orders.setup_of(experiment), n) for n in self.sizes]
         super().__init__(experiment, places, settings.curve_runs, "overfitting.curve_runs", fresh_targets=False)
+        self.baseline = _variance(self.target) + experiment.data.noise**2  # E_out of always answering the mean
         self.tallies = [Tally(self.runs) for _ in self.sizes]
 
     @staticmethod

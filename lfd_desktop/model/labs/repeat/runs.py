@@ -16,7 +16,7 @@ from lfd_desktop.model.labs.repeat.verdicts import Verdict, measured_epsilon, ve
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.model.recipe import recipe_of
 
-CLOUD = 60  # hypotheses that are kept to be drawn
+CLOUD = 40  # hypotheses that are kept to be drawn
 
 
 class Runs(Repeating):

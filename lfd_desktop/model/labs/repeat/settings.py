@@ -61,5 +61,5 @@ class RepeatSettings(Group, frozen=True):
     ] = "crowded"
     shift: Annotated[
         float,
-        Setting("Shift", "The share of easy points that is left out, or of the range that the points move by", 0, 0.95),
-    ] = 0.9
+        Setting("Shift", "The share of easy points that is left out, or of the range that the points move by", 0, 0.99),
+    ] = 0.95

@@ -16,8 +16,11 @@ def share(value: float | None) -> str:
 
 
 def signed(difference: float | None) -> str:
-    """A difference of errors, written as an error is."""
-    return text.NONE if difference is None else "−" * (difference < 0) + text.error(abs(difference))
+    """An error, or a difference of two, short enough for a tile."""
+    if difference is None:
+        return text.NONE
+    size = round(abs(difference), 3)
+    return "−" * (difference < 0 < size) + (text.error(size) if size < 10 else text.number(size, 3))
 
 
 def times(ratio: float | None) -> str:

@@ -7,6 +7,7 @@ from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.overfitting.bias_variance import BiasVariance, case_of, classic_changes
+from lfd_desktop.model.labs.repeat.words import signed
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui import theme
@@ -90,7 +91,7 @@ class BiasView(WorkbenchView[BiasVariance]):
         self._draw_fits(study, revealed)
         self._draw_sum(figures, revealed)
         for name, tile in self.tiles.items():
-            tile.say(text.error(parts.rounded(figures[name])) if revealed or name != "bias" else "?")
+            tile.say(signed(figures[name]) if revealed or name != "bias" else "?")
             tile.remark.hide()
         rows = {"Sum of the parts": "sum", "Mean E_out": "e_out", "Standard error": "e_out_se"}
         rows |= {"Median E_out": "e_out_median", "Spread of E_out": "e_out_sd", "Mean E_in": "e_in"}
@@ -99,7 +100,8 @@ class BiasView(WorkbenchView[BiasVariance]):
             for title, key in rows.items()
         ]
         self.table.set([["Runs", f"{study.tally.count:,}"], *cells])
-        said = f"Each run fits {text.count(study.n, 'fresh point')}. Bias here is the mean of (ḡ − f)²."
+        said = f"Each run fits {text.count(study.n, 'fresh point')}. "
+        said += "Bias is the mean of (ḡ − f)², and the band is ḡ ± √variance."
         if (worst := figures["worst_share"] or 0) > _DOMINANT and study.tally.count * worst > 100:
             said += f"\n**One run alone makes {worst:.0%} of the mean E_out.** The true variance may be infinite, "
             said += "so that more runs never settle it: read the median."
@@ -112,7 +114,7 @@ class BiasView(WorkbenchView[BiasVariance]):
         room = max(0.55 * (high - low), 2.5 * study.setup.data.noise)
         for plot in (self.cloud, self.band):
             plot.set_range((study.target.low[0], study.target.high[0]), (low - room, high + room))
-        target: list[Mark] = [Curve(x, f, 2.5, "dot", role="e_out", label="target f")] * revealed
+        target: list[Mark] = [Curve(x, f, 2.5, "dot", role="e_out", label="f")] * revealed
         if self.cloud.is_new("cloud", study, len(study.cloud), revealed):
             marks: list[Mark] = [
                 Curve(*bundle(x, study.cloud), 1, role="ghost", alpha=0.5, label=text.count(len(study.cloud), "fit"))
@@ -120,14 +122,12 @@ class BiasView(WorkbenchView[BiasVariance]):
             if study.first:
                 across, up = (part[:500] for part in study.first)
                 marks.append(Curve(x, study.cloud[0], role="plus"))
-                marks.append(Dots(across, up, point_size(4 * len(up)), role="plus", label="one of them"))
+                marks.append(Dots(across, up, point_size(4 * len(up)), role="plus", label="one run"))
             self.cloud.draw(*marks, *target)
         mean, spread = study.g.mean, np.sqrt(study.g.variance)
         with np.errstate(all="ignore"):
-            band = Area.between(x, mean - spread, mean + spread, _PARTS["variance"], 0.25, "± √variance")
-        self.band.draw(
-            *[band, Curve(x, mean, 3, role=_PARTS["bias"], label="mean fit ḡ")] * bool(study.g.count), *target
-        )
+            band = Area.between(x, mean - spread, mean + spread, _PARTS["variance"], 0.25, "spread")
+        self.band.draw(*[band, Curve(x, mean, 3, role=_PARTS["bias"], label="mean ḡ")] * bool(study.g.count), *target)
 
     def _draw_sum(self, figures: Named, revealed: bool) -> None:
         marks, left = list[Mark](), 0.0

@@ -42,7 +42,7 @@ class CurvesView(WorkbenchView[LearningCurves]):
         experiment, sizes = study.experiment, np.array(study.sizes, dtype=float)
         data, revealed, of_means = experiment.data, experiment.view.target, experiment.overfitting.average == "mean"
         floor = data.noise**2 if data.real else data.noise
-        top = 1.5 * (float(data.points.y.var()) if len(data.points) > 1 else 1) + floor if data.real else 0.6
+        top = (1.5 * study.baseline or 1) if data.real else 0.6
         for m, (model, plot) in enumerate(zip(orders.NAMES, self.plots, strict=True)):
             marks: list[Mark] = [Rule(y=floor, role="ghost", dash="dot", label="noise")]
             last, remarks = dict[str, float | None](), {"e_out": ""}

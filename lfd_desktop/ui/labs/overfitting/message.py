@@ -1,7 +1,6 @@
 """The errors against Q or λ, the fit that is pointed at, and the number of features that each order costs."""
 
 import numpy as np
-from PySide6.QtWidgets import QGridLayout
 
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.experiment import Experiment
@@ -12,7 +11,7 @@ from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.on_workbench import Tiles, WorkbenchView, symbol
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.widgets.cards import button
+from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
 from lfd_desktop.ui.widgets.labels import Text
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
@@ -27,7 +26,7 @@ def _by_order(experiment: Experiment) -> bool:
 
 class MessageView(WorkbenchView[Message]):
     look_for = (
-        "E_in falls as the model gets freer, but E_out is best in the middle. Point at the curves to see each fit."
+        "E_in falls as the model gets richer, but E_out is best in the middle. Point at the curves to see each fit."
     )
 
     def __init__(self, document: Document) -> None:
@@ -46,12 +45,7 @@ class MessageView(WorkbenchView[Message]):
         self.errors.left.connect(lambda: self._point_at(None))
         self.errors.pressed.connect(lambda x, _: self._choose(x))
         self.errors.released.connect(lambda: setattr(self, "_gesture", object()))
-        self._grid = QGridLayout()
-        self._grid.addWidget(self.errors, 0, 0)
-        self._grid.addWidget(self.price, 1, 0)
-        self._grid.addWidget(self.scene, 0, 1, 2, 1)
-        self._grid.setRowStretch(0, 3)
-        self.centre.addLayout(self._grid)
+        self.stack((self.errors, 4), (row(self.scene, self.price, even=True), 5))
         self._fit = card = self.right.card("THIS FIT")
         self.tiles = Tiles(card, "e_in", "e_val", "e_test", "e_out")
         self.send = card.add(button("Send to the workbench", self._send), key="page")
@@ -71,7 +65,6 @@ class MessageView(WorkbenchView[Message]):
         parts.show_fit(self.scene, study, m)
         self._draw_errors(study, m)
         self.price.setVisible(not study.of_lambda)
-        self._grid.setRowStretch(1, 2 * (not study.of_lambda))
         self._draw_price(study, study.order(m))
         self._fit.heading.say(f"THIS FIT: {study.candidates.name(*study.cells[m])}")
         parts.say_errors(self.tiles, study, m)

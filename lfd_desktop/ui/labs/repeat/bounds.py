@@ -23,9 +23,7 @@ def _classifies(experiment: Experiment) -> bool:
 
 
 class BoundsView(parts.RepeatView[Runs]):
-    look_for = (
-        "A bound may fail in a share δ of the runs. Those that cover a learned g never do, as they are far too wide."
-    )
+    look_for = "A bound may fail in a share δ of the runs. Those that cover a learned g are too wide to come close."
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

@@ -72,8 +72,8 @@ class RunsView(parts.RepeatView[Runs]):
         self._notes.say(f"{words.caveats(study)}{cloud} The end bars include any runs beyond them.")
 
     def _draw_cloud(self, study: Runs) -> None:
-        self.scene.show_thin(study.features, study.cloud[1:], "g of other samples")
-        parts.show_first_run(self.scene, study, "one sample")
+        self.scene.show_thin(study.features, study.cloud[1:], "other g")
+        parts.show_first_run(self.scene, study, "a sample")
 
     def _draw_histograms(self, study: Runs) -> None:
         tally, wanted, revealed = study.tally, study.experiment.repeat.histogram, study.experiment.view.target

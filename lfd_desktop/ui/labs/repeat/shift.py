@@ -1,7 +1,5 @@
 """Test points from another distribution, and what becomes of the guarantee."""
 
-from PySide6.QtWidgets import QHBoxLayout
-
 from lfd_desktop.core.targets import Formula
 from lfd_desktop.model import text
 from lfd_desktop.model.guarantees import SQUARED_ERROR
@@ -20,9 +18,7 @@ _ASSUMPTION = "Every bound assumes that test points come from the distribution t
 
 
 class ShiftView(parts.RepeatView[Shifted]):
-    look_for = (
-        "The same hypothesis and the same f, but other test points: the gap leaves the bound that was to hold it."
-    )
+    look_for = "The same hypothesis and the same f, but other test points: shift them far enough, and the bound fails."
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -31,10 +27,7 @@ class ShiftView(parts.RepeatView[Shifted]):
         card.setting("repeat.shift")
         self.scene = Scene("Training points and shifted test points")
         self.gaps = Histogram("The gap with and without the shift", "true error − E_in")
-        across = QHBoxLayout()
-        across.addWidget(self.scene, 6)
-        across.addWidget(self.gaps, 5)
-        self.centre.addLayout(across)
+        self.stack((self.scene, 5), (self.gaps, 3))
         card = self.right.card("MEANS, ± STANDARD ERROR")
         self.tiles = {
             "e_in": Tile("E_in", "e_in"),
@@ -56,7 +49,9 @@ class ShiftView(parts.RepeatView[Shifted]):
         )
         for name, tile in self.tiles.items():
             shown = experiment.view.target or name == "e_in"
-            tile.say(*((text.error(figures[name]), parts.with_se(figures[f"{name}_se"])) if shown else ("?", "hidden")))
+            tile.say(
+                *((words.signed(figures[name]), parts.with_se(figures[f"{name}_se"])) if shown else ("?", "hidden"))
+            )
         self._what.say(words.what_was_run(study) + " The shifted error is an estimate." * (not experiment.data.real))
         same, shifted = study.verdicts(), study.verdicts("shifted_gap")
         rows = [

@@ -17,7 +17,7 @@ from lfd_desktop.ui.widgets.plot import Plot
 
 
 class SizesView(parts.RepeatView[Sizes]):
-    look_for = "The bounds fall as the measured gap does, but ask for a hundred times the points to reach the same ε."
+    look_for = "The bounds fall as the measured gap does, but ask for many times as many points to reach the same ε."
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
