@@ -64,7 +64,7 @@ def test_without_a_target_the_boundary_is_offered_as_one(window, qtbot):
 def test_cancel_keeps_the_runs_so_far_and_a_change_drops_them(window, qtbot):
     window.document.set({"page": "repeat", "repeat.runs": 100_000})
     view = window.page.view
-    qtbot.waitUntil(lambda: view.study.tally.count > 0)
+    qtbot.waitUntil(lambda: view.study.tally.count > 0 and view.progress.buttons[0].isVisible())
     click(qtbot, view, "Cancel")
     stale, count = view.study, view.study.tally.count
     qtbot.wait(50)
