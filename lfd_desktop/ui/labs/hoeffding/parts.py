@@ -125,9 +125,8 @@ class TailCard(Card):
         self._bound.say(text.from_log(log_bound), "at most")
         if study.experiment.view.target:
             self._measured.say(text.number(bad / drawn if drawn else None, 3), out_of(bad, drawn, "bad"))
-            never = log_exact == -math.inf
-            self._exact.say("0" if never else text.from_log(log_exact, 3), "binomial")
-            self._slack.say(text.NONE if never else text.from_log(log_bound - log_exact, 3))
+            self._exact.say(text.from_log(log_exact, 3), "binomial")
+            self._slack.say(text.NONE if log_exact == -math.inf else text.from_log(log_bound - log_exact, 3))
         else:
             for tile in (self._measured, self._exact, self._slack):
                 tile.say(*HIDDEN)
