@@ -46,7 +46,8 @@ def _to_the_parabolas_minimum(sample: Sample, w: Floats, s: Floats, objective: O
     hessian = a.swapaxes(1, 2) @ a + np.diag(lambdas)
     unit = 1 / np.sqrt(np.maximum(np.diagonal(hessian, axis1=1, axis2=2), 1e-300))
     hessian *= unit[:, None, :] * unit[:, :, None]
-    if np.linalg.eigvalsh(hessian)[:, 0].min() < 1e-11:  # forming H lost too many digits; QR is slower but keeps them
+    held_up = (lambdas * unit**2).min() >= 1e-11  # the penalty alone keeps every eigenvalue above this
+    if not held_up and np.linalg.eigvalsh(hessian)[:, 0].min() < 1e-11:  # H lost too many digits, which QR keeps
         return ridge(a, root * s + residual, lambdas) - w
     downhill = (residual[:, None, :] @ a)[:, 0] - lambdas * w
     return unit * np.linalg.solve(hessian, (unit * downhill)[..., None])[..., 0]

@@ -2,21 +2,16 @@
 
 import ctypes
 import gc
-import logging
 import os
 import signal
 import sys
 from pathlib import Path
-from types import TracebackType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lfd_desktop.files import opening
 from lfd_desktop.files.opening import Request
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.limits import Refusal
-
-if TYPE_CHECKING:
-    from lfd_desktop.ui.window import MainWindow
 
 # Qt aborts the process when one of these is missing, so they are tried first. Library → Debian's package.
 _ALWAYS = {
@@ -47,11 +42,12 @@ def run(request: Request) -> int:
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
+    from lfd_desktop.ui import faults
     from lfd_desktop.ui.window import MainWindow
 
     app = QApplication(["lfd-desktop"])
     window = MainWindow(opened.experiment if opened and not opened.lesson else None)
-    log_faults(window)
+    faults.log_to_file(window.report_fault)
     window.show()
     gc.freeze()
     gc.enable()
@@ -102,27 +98,6 @@ def export(request: Request, out: Path, size: str) -> int:
     if opened.warning:
         print(opened.warning, file=sys.stderr)
     return 0
-
-
-def log_faults(window: "MainWindow") -> None:
-    """From now on, an unexpected exception is logged and the window carries on."""
-    from lfd_desktop.ui import preferences
-
-    log = preferences.folder() / "faults.log"
-    handlers: list[logging.Handler] = [logging.StreamHandler()]
-    try:
-        log.parent.mkdir(parents=True, exist_ok=True)
-        handlers.append(logging.FileHandler(log, encoding="utf-8", delay=True))
-    except OSError:
-        pass  # standard error still gets it
-    logging.basicConfig(handlers=handlers, format="%(asctime)s %(message)s", force=True)
-    logging.captureWarnings(True)
-
-    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        logging.error("Unexpected exception", exc_info=(kind, error, trace))
-        window.report_fault(log)
-
-    sys.excepthook = hook
 
 
 def _check_system(window: bool) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from lfd_desktop.files import disk
 from lfd_desktop.model import text
@@ -32,7 +32,7 @@ PICTURES = (".png", ".svg", ".pdf")
 SMALLEST, LARGEST, LARGEST_GIF = 100, 8000, 2000
 PICTURE_SIZE, GIF_SIZE = QSize(1600, 1400), QSize(640, 580)
 _LAID_OUT_WITHIN = 720  # a larger picture is this layout magnified, so that type and lines keep their proportions
-_GIF_FRAMES = 100
+_GIF_FRAMES = 60
 
 
 def size_from(typed: str, suffix: str) -> QSize:
@@ -69,48 +69,59 @@ def save_picture(plot: Plot, size: QSize, path: Path) -> None:
 @contextmanager
 def unseen_canvas(experiment: Experiment) -> Iterator[Canvas]:
     """A canvas of its own, so that exporting neither needs a window nor disturbs one."""
-    document = Document(experiment)
+    holder = QWidget()
+    document = Document(experiment, holder)
     canvas = Canvas(Player(document), Selection(document))
-    document.setParent(canvas)
-    canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-    canvas.show()
+    canvas.setParent(holder)
+    holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    holder.show()
     canvas.refresh()
     try:
         yield canvas
     finally:
         canvas.player.stop()
-        canvas.deleteLater()
+        holder.deleteLater()
 
 
 def gif_frames(canvas: Canvas, size: QSize) -> Generator[float, None, list["Image"]]:
-    """At most 100 evenly spread steps. Yields the share that is done."""
+    """At most 60 steps, closest together at the start, where most of the learning is. Yields the share that is done."""
     from PIL import Image  # slow to import
 
     player, frames, caption = canvas.player, [], canvas.layer()
     while not player.run.finished:
         player.hurry()
         yield 0
-    steps = np.unique(np.linspace(0, player.run.last, _GIF_FRAMES).round().astype(int)).tolist()
+    even = np.arange(min(player.run.last + 1, _GIF_FRAMES))
+    steps = (even + (player.run.last - even[-1]) * (even / max(even[-1], 1)) ** 3).round().astype(int).tolist()
     with _laid_out(canvas, size):
         for t in steps:
             player.jump(t)
             canvas.refresh()
             assert player.figures
-            said = f"step {t:,} of {player.run.last:,}\u2003E_in {text.error(player.figures.e_in.value)}"
+            said = f"step {t:,} of {player.run.last:,},  E_in {text.error(player.figures.e_in.value)}"
             caption.draw(Note(0.01, 0.99, said, (0, 0), pinned=True, boxed=True, size=1.05))
             image = QImage(size, QImage.Format.Format_RGBX8888)
             _render(canvas, image, size)
-            pixels = Image.frombytes("RGB", (size.width(), size.height()), bytes(image.constBits()), "raw", "RGBX")
-            frames.append(pixels.quantize(255, Image.Quantize.FASTOCTREE))
+            frames.append(
+                Image.frombytes("RGB", (size.width(), size.height()), bytes(image.constBits()), "raw", "RGBX")
+            )
             yield len(frames) / len(steps)
     return frames
 
 
 def write_gif(frames: list["Image"], path: Path) -> Iterator[None]:
     """Touches no Qt, so it can run on a thread. It yields before the file is written, which lets it be cancelled."""
-    content, pause = io.BytesIO(), min(max(8000 // len(frames), 80), 600)
+    from PIL import Image  # slow to import
+
+    # One palette for all, so that each frame holds only what changed.
+    some = Image.fromarray(np.vstack([np.asarray(frames[i * (len(frames) - 1) // 3])[::2] for i in range(4)]))
+    palette = Image.new("P", (1, 1))
+    methods = Image.Quantize.MEDIANCUT, Image.Quantize.MAXCOVERAGE  # for the smooth shading, and for the rare colours
+    palette.putpalette([level for method in methods for level in some.quantize(127, method).getpalette() or ()])
+    frames = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
+    content, pause = io.BytesIO(), min(8000 // len(frames), 600)
     durations = [pause] * (len(frames) - 1) + [2000]
-    frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=False)
+    frames[0].save(content, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
     yield
     disk.write(path, [content.getvalue()])
 

@@ -21,7 +21,8 @@ from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.banner import Banner
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.data *.tab *.xlsx *.xls *.ods"
-_READ_AT_ONCE = 8_000_000  # bytes; a larger file is read behind a progress bar
+# Bytes; a larger file is read behind a progress bar. A person notices a wait sooner than a program minds one.
+_AT_ONCE_FOR_PEOPLE, _AT_ONCE = 700_000, 8_000_000
 
 
 class FileMenu(QObject):
@@ -38,7 +39,7 @@ class FileMenu(QObject):
         self._job.progressed.connect(self._show_progress)
         self._job.finished.connect(self._end_work)
 
-    def open(self, request: Request) -> None:
+    def open(self, request: Request, at_once: int = _AT_ONCE) -> None:
         """Never blocks and never asks about unsaved work. A table that needs a choice gets its preview."""
         found: list[Imported | Refusal] = []
 
@@ -57,7 +58,7 @@ class FileMenu(QObject):
             else:
                 self.document.refused.emit(found[0])
 
-        if request.path and request.path.is_file() and request.path.stat().st_size > _READ_AT_ONCE:
+        if request.path and request.path.is_file() and request.path.stat().st_size > at_once:
             before = self.document.experiment
             self.work(f"Reading {request.name}…", read(), lambda: self._unless_edited(before, arrive), heavy=True)
         else:
@@ -101,7 +102,7 @@ class FileMenu(QObject):
         if request is None and (name := QFileDialog.getOpenFileName(self.window, "Open", self._folder(), kinds)[0]):
             request = Request(Path(name))
         if request and (request.is_lesson or self.may_discard()):  # a lesson only sets the open work aside
-            self.open(request)
+            self.open(request, _AT_ONCE_FOR_PEOPLE)
 
     def paste(self) -> None:
         self.ask_and_open(Request(pasted=QApplication.clipboard().text()))

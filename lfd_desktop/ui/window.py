@@ -4,8 +4,8 @@ from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from lfd_desktop.files.disk import RESOURCES
@@ -16,7 +16,7 @@ from lfd_desktop.model.experiment import PAGES, Experiment
 from lfd_desktop.model.figures import Figures
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.schema import put
-from lfd_desktop.ui import help
+from lfd_desktop.ui import faults, help
 from lfd_desktop.ui.actions import Actions, Command
 from lfd_desktop.ui.appearance import Appearance
 from lfd_desktop.ui.document import Document
@@ -42,6 +42,7 @@ HINT = (
 
 class MainWindow(QMainWindow):
     def __init__(self, experiment: Experiment | None = None) -> None:
+        faults.guard_handlers()
         super().__init__()
         self.resize(1400, 900)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
@@ -109,10 +110,9 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
         self.files.ask_and_open(Request(paths[0]) if paths else Request(pasted=event.mimeData().text()))
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.ScreenChangeInternal, QEvent.Type.DevicePixelRatioChange) and self.isVisible():
-            self.appearance.apply()
-        return super().event(event)
+    def showEvent(self, event: QShowEvent) -> None:
+        if handle := self.windowHandle():
+            handle.screenChanged.connect(self.appearance.apply, Qt.ConnectionType.UniqueConnection)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """A person is asked about unsaved work. Closed by a program, the window keeps it for the next start."""

@@ -178,8 +178,8 @@ def long_run(actions, seed):
         try:
             start = time.thread_time()
             monkey.act()
-            run = window.player.run
-            what = f"{monkey.last} on {window.document.experiment.page}, Z is {len(run.train_rows)} × {len(run.features.names)}"
+            run, page = window.player.run, window.document.experiment.page
+            what = f"{monkey.last} on {page}, Z is {len(run.train_rows)} × {len(run.features.names)}"
             slow = sorted([*slow, (round(time.thread_time() - start, 2), i, what)])[-12:]
             if i % 10 == 0:
                 monkey.check()

@@ -12,7 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 from lfd_desktop.files import documents
-from lfd_desktop.ui import app
+from lfd_desktop.ui import faults
 from lfd_desktop.ui.window import MainWindow
 from tests.ui.hands import LEFT, click, settle
 
@@ -112,10 +112,14 @@ def test_a_fault_is_logged_and_save_still_works(window, home, tmp_path, monkeypa
     monkeypatch.setattr(sys, "excepthook", sys.excepthook)
     monkeypatch.setattr("logging.root.handlers", [])
     monkeypatch.setattr("logging.captureWarnings", lambda _: None)
-    app.log_faults(window)
+    faults.log_to_file(window.report_fault)
     window.commands["play"].trigger()
-    sys.excepthook(ValueError, ValueError("a made-up fault"), None)
-    assert "a made-up fault" in (home / "faults.log").read_text()
+    with monkeypatch.context() as broken:
+        for place in ("widgets.marks.Dots.paint", "workbench.tools.Tools._press"):
+            broken.setattr(f"lfd_desktop.ui.{place}", lambda *_, place=place, **__: {}[place])
+        click(window.workbench.canvas, 0.3, 0.4)
+        window.grab()
+    assert all(place in (home / "faults.log").read_text() for place in ("Dots.paint", "Tools._press"))
     assert not window.player.playing
     assert window.files.save_to(tmp_path / "a.lfd")
 

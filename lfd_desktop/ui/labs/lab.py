@@ -12,7 +12,7 @@ from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.study import Named, Study, study_type, view_of
 from lfd_desktop.model.limits import Refusal
-from lfd_desktop.ui import theme
+from lfd_desktop.ui import faults, theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.page import LEFT_WIDTH, Page, panel
@@ -172,6 +172,7 @@ class Lab(Page):
         super().__init__(document)
         self._name = document.experiment.page
         self._types: dict[str, type[LabView[Study]]] = import_module(f"lfd_desktop.ui.labs.{self._name}").VIEWS
+        faults.guard_handlers()
         assert self._types.keys() == SETTINGS[f"{self._name}.view"].choices.keys()
         self._views: dict[str, LabView[Study]] = {}
         self._stack = QStackedWidget()

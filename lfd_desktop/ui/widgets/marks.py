@@ -14,7 +14,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.ui import theme
@@ -140,12 +140,12 @@ class Dots(Mark):
         seen = (x > -size) & (x < frame.width + size) & (y > -size) & (y < frame.height + size)
         x, y = x[seen], y[seen]
         style = self.shape, size, self.fill, self.role, self.alpha
-        if frame.exporting:
+        if painter.paintEngine().type() != QPaintEngine.Type.Raster or (frame.exporting and len(x) < 2000):
             path = _prepare_symbol(painter, *style)
             for across, down in zip(x.tolist(), y.tolist(), strict=True):
                 painter.drawPath(path.translated(across, down))
             return
-        ratio = painter.device().devicePixelRatioF()
+        ratio = painter.deviceTransform().m11()
         stamp = _stamp(*style, theme.look.column, ratio)
         side = stamp.width()
         fragments = np.empty((len(x), 10))

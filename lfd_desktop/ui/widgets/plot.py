@@ -90,6 +90,7 @@ class Plot(pg.PlotWidget):
         self._panning: QPointF | None = None
         self._legend = Legend()
         self.plotItem.layout.addItem(self._legend, 4, 0, 1, 2)
+        self._legend.setZValue(-1000)  # Qt's SVG would clip it with whatever was drawn before it
         self.plotItem.layout.setContentsMargins(0, 6, 14, 0)
         self.plotItem.hideButtons()
         self.box.disableAutoRange()
