@@ -217,7 +217,9 @@ class MainWindow(QMainWindow):
             self.commands[command].setEnabled(enabled)
         self.commands["reveal"].setChecked(experiment.view.target)
         self._tab_bar.setVisible(self.guide.lesson is None)
-        self._stack.setCurrentWidget(self.page)
+        if self._stack.currentWidget() is not self.page:
+            self.setFocus()  # left to Qt, it would land on a button, which keeps Space and the arrows
+            self._stack.setCurrentWidget(self.page)
         self.lessons.show_card()
         if self._complaining or (experiment.page != "workbench" and self.status.text.text() == HINT):
             self._complaining = False

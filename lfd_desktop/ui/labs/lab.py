@@ -24,7 +24,7 @@ from lfd_desktop.ui.widgets.markup import Verbatim
 
 S = TypeVar("S", bound=Study)
 RIGHT_WIDTH = 280
-_AT_ONCE = 0.03  # seconds of work before a change is drawn
+_AT_ONCE = 0.02  # seconds of work before a change is drawn
 
 
 class LabView(QWidget, Generic[S]):
@@ -199,6 +199,8 @@ class Lab(Page):
 
     def refresh(self) -> None:
         if self.document.experiment.page == self._name:
+            if self._stack.currentWidget() is not self.view and self.isAncestorOf(self.window().focusWidget() or self):
+                self.window().setFocus()
             self._stack.setCurrentWidget(self.view)
             self.view.refresh(self.document.experiment)
 

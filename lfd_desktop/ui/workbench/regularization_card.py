@@ -2,6 +2,7 @@
 
 import math
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from lfd_desktop.model import limits, text
@@ -36,6 +37,7 @@ class Budget(QWidget):
         self._optima: Optima | None = None
         self.name, self.track, self.field = Text(wrap=False), Track("Constraint C"), Field()
         self.field.setProperty("kind", "value")
+        self.field.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.field.setAccessibleName("Constraint C")
         self.setToolTip(
             "The same choice as λ, seen as a hard constraint. It binds only while the free optimum breaks it."
@@ -66,7 +68,7 @@ class Budget(QWidget):
             self._job.cancel()
         self.name.say("‖w‖₁ ≤ C" if run.recipe.objective.l1 else "‖w‖² ≤ C")
         size = None if optimum is None else size_of(run, optimum)
-        self.field.put(text.number(size))
+        self.field.put(text.number(size, 3))
         if size is not None:
             self.track.put(nearest(_STOPS, max(size, 1e-300), math.log), len(_STOPS) - 1)
 
