@@ -51,6 +51,8 @@ def filled(words: str, figures: Figures | None) -> str:
             return f"{text.number(100 * value, 3)}%"
         if isinstance(value, int):
             return f"{value:,}".replace("-", "−")
-        return text.number(value) if ("." in place[1] and place[1][1] != ".") or (value or 0) < 0 else text.error(value)
+        is_setting = "." in place[1][2:]  # a pinned run's figure has its dot second
+        like_an_error = value is None or value == 0 or 0.01 <= value < 10
+        return text.error(value) if like_an_error and not is_setting else text.number(value, 3)
 
     return _PLACE.sub(spelled, words)

@@ -75,9 +75,9 @@ class _Intervals(Plot):
         self.setFixedHeight(theme.px(84))
 
     def show_bounds(self, bounds: Guarantees, e_out: float | None, models: int) -> None:
-        rows = [(bounds.hoeffding, "e_val"), (bounds.exact, "e_val"), (bounds.vc, "vc")]
+        rows = [(bounds.hoeffding, "hoeffding"), (bounds.exact, "accent"), (bounds.vc, "vc")]
         if models > 1:
-            rows.insert(2, (bounds.union, "e_val"))
+            rows.insert(2, (bounds.union, "union"))
         marks: list[Mark] = [
             Bars(*bound.interval, -i - 0.3, -i + 0.3, role=role if bound.useful else "line")
             for i, (bound, role) in enumerate(rows)
