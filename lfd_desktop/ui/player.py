@@ -183,7 +183,8 @@ class Player(QObject):
     def _learn(self) -> None:
         self._deciding.cancel()
         self._solving.cancel()
-        self._learning.start(self.run.grow(), self.run.heavy, now=_AT_ONCE)
+        on_screen = self.document.experiment.page == "workbench"
+        self._learning.start(self.run.grow(), self.run.heavy, now=_AT_ONCE * on_screen)
 
     def _reached(self) -> bool:
         return self._wanted is not None and self.run.last > self._wanted

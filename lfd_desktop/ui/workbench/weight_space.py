@@ -56,10 +56,12 @@ class WeightSpace(PlotBeside):
         if plot.is_new("surface", run, pair, plot.frame):
             self._fixed.draw(*self._landmarks(run, pair, through))
             self._marks = []
-            self._job.start(self._contours(run, pair, through, self._marks), now=0.006)
+            self._job.start(self._contours(run, pair, through, self._marks), now=0.004)
             if plot.exporting:
                 self._job.finish()
-            self._surface.draw(*self._marks)
+            # While only λ or the learner moves, the last contours stand in for a moment, which is calmer than none.
+            if plot.is_new("slice", run.setup.data, run.features, pair) or not self._job.running:
+                self._surface.draw(*self._marks)
         steps = np.unique(np.linspace(0, figures.t, min(figures.t + 1, _PATH_STEPS)).astype(int))
         if plot.is_new("path", run, pair):
             self._path = np.array([run.w(t)[pair] for t in range(run.last + 1)])
