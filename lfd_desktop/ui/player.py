@@ -102,9 +102,12 @@ class Player(QObject):
         part = part * part * (3 - 2 * part)
         return (1 - part) * run.w(t - 1) + part * run.w(t), (1 - part) * run.g(t - 1) + part * run.g(t)
 
-    def hurry(self) -> None:
-        """Make a little more of the run now, without waiting for the timer."""
-        self._learning.hurry(0.01)
+    def hurry(self, seconds: float = 0.01) -> bool:
+        """Make more of the run now, without waiting for the timer. True once it has come as far as the playhead."""
+        if self.learning:
+            self._learning.hurry(seconds)
+            self._announce()
+        return self.run.finished or self._reached()
 
     def finish(self) -> None:
         """Block until the whole run is made."""

@@ -241,8 +241,12 @@ class MainWindow(QMainWindow):
             self.files.reread()
 
     def _with_figures(self, make: Callable[[Experiment, Figures], Experiment]) -> None:
-        if figures := self.player.figures:
+        """Of the step that is asked for. On the workbench, that is whatever step is on screen."""
+        arrived = self.player.hurry(0.09) or self.page is self.workbench
+        if arrived and (figures := self.player.figures):
             self.document.edit(lambda experiment: make(experiment, figures))
+        else:
+            self.status.say("The workbench is still learning. Try again in a moment.")
 
     def _unsaved(self) -> Experiment | None:
         wandering = self.guide.lesson and not self.guide.free
