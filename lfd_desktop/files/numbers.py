@@ -12,6 +12,7 @@ NO_NUMBER = NO_LABEL | {"none", "-", "--", ".", "..", "n.a.", "missing", "#div/0
 PLAIN = str.maketrans({"−": "-", "–": "-", "‐": "-", "—": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "∞": "inf"})
 PLAIN |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # the full-width forms of ASCII
 
+_SIMPLE = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 _COMMA_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}([. '’]\d{3})+),\d+(e[-+]?\d+)?")
 _POINT_DECIMAL = re.compile(r"[-+]?(\d*|\d{1,3}([, '’]\d{3})+)\.\d+(e[-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*")
@@ -34,7 +35,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def looks_like_number(cell: str) -> bool:
-    value = parse(cell, ".")
+    value = 0 if _SIMPLE.fullmatch(cell) else parse(cell, ".")
     return value is not None and not math.isnan(value)
 
 

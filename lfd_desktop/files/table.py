@@ -54,9 +54,9 @@ class Column:
         code = {cell: place.get(key, -1) for cell, key in keys.items()}
         return [spelling[key] for key in place], np.fromiter(map(code.__getitem__, cells), np.int64, len(cells))
 
-    @property
+    @cached_property
     def distinct(self) -> int:
-        return int(self.classes[1].max()) + 1
+        return len(np.unique(self.values[np.isfinite(self.values)]) if self.numeric else self.classes[0])
 
 
 def class_key(label: str) -> str:

@@ -1,4 +1,4 @@
-"""The workbench and `report` from tiny inputs to the limits: how long the window goes unanswering, and the whole time."""
+"""From tiny inputs to the limits: the longest that the window does not answer, and the whole time of `report`."""
 
 import subprocess
 import sys
