@@ -47,7 +47,7 @@ class Step(NamedTuple):
 def pla_step(runs: Runs, w: Floats, t: int, last: Ints) -> Step:
     """Correct one mistake: w ← w + yₙzₙ."""
     wrong = runs.sample.wrong(w)
-    mistakes = wrong.sum(axis=-1)
+    mistakes = wrong.view(np.uint8).sum(axis=-1, dtype=np.int32)  # twice as fast as adding booleans
     n = runs.pick.mistake(wrong, mistakes, last)
     z_n, y_n = runs.sample.row(n)
     return Step(w + y_n * z_n, done=mistakes == 0, picked=n, mistakes=mistakes)

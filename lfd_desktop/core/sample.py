@@ -1,6 +1,6 @@
 """A batch of samples in Z-space."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -34,5 +34,21 @@ class Sample(NamedTuple):
         """Σₙ amountₙ·zₙ: (B, N) → (B, D)."""
         return (amounts[:, None, :] @ self.z)[:, 0]
 
-    def only(self, runs: Mask) -> "Sample":
-        return Sample(self.z[runs], self.y[runs])
+    def only(self, runs: Mask) -> Self:
+        return self._replace(z=self.z[runs], y=self.y[runs])
+
+    def take(self, rows: Ints) -> "Sample":
+        """From a batch of one, a run for each list of rows (B, n). Each feature stays contiguous."""
+        return Sample(self.z[0].T.take(rows, axis=1).transpose(1, 2, 0), self.y[0, rows])
+
+
+class Signed(Sample):
+    """Each point as yₙzₙ, labelled +1. A perceptron cannot tell the difference, and is spared a product a point."""
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Signed":
+        z = np.multiply(sample.z, sample.y[..., None], out=np.empty_like(sample.z))
+        return cls(z, np.ones(sample.y.shape))
+
+    def wrong(self, w: Floats) -> Mask:
+        return ~(self.scores(w) > 0)

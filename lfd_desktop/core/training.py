@@ -8,7 +8,7 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.learners import RULES, Recipe, Runs, safe_rate
 from lfd_desktop.core.pickers import Picker
-from lfd_desktop.core.sample import Sample
+from lfd_desktop.core.sample import Sample, Signed
 from lfd_desktop.core.solvers import ridge
 from lfd_desktop.core.streams import Streams
 
@@ -52,6 +52,7 @@ class Training:
         going, last, fewest = np.arange(len(w)), np.full(len(w), -1), np.full(len(w), sample.n + 1)
         watch = _Watch.over(sample, recipe, w) if rule.has_rate else None
         pick = Picker(recipe.pick, sample.n, self._streams("pick"))
+        sample = sample if rule.has_loss else Signed.of(sample)
         runs = Runs(sample, recipe, pick, self.eta[:, None], _flat(sample) if rule.has_rate else w)
         for t in range(limit + 1):
             with np.errstate(all="ignore"):  # the step out of a diverged w may overflow; it is never taken
