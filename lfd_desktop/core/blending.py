@@ -6,12 +6,13 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.features import Features
+from lfd_desktop.core.losses import sign
 from lfd_desktop.core.streams import Streams
 
 
 def answers(s: Floats, real: bool) -> Floats:
     """g(x) from its score. A classifier whose score is 0, or undefined, abstains."""
-    return s if real else ((s > 0).view(np.int8) - (s < 0).view(np.int8)).astype(float)
+    return s if real else sign(s).astype(float)
 
 
 def bootstrap(streams: Streams, first: int, count: int, n: int, draws: int) -> Ints:

@@ -82,3 +82,8 @@ def sample_size(epsilon_at: Callable[[int], float], epsilon: float) -> int:
     while epsilon_at(enough) > epsilon:
         enough *= 2
     return bisect_left(range(enough), True, lo=1, key=lambda n: epsilon_at(n) <= epsilon)
+
+
+def hoeffding_size(epsilon: float, delta: float, m: int = 1) -> int:
+    """The smallest N at which 2M·exp(−2ε²N) is at most δ."""
+    return sample_size(lambda n: hoeffding_epsilon(n, delta, m), epsilon)

@@ -1,5 +1,6 @@
 """Feature transforms z = Φ(x)."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,6 +26,11 @@ class Features(Protocol):
 
     def on_grid(self, w: Floats, x1: Floats, x2: Floats) -> Floats:
         """The score wᵀΦ(x) of two inputs at every crossing, a row for each x₂."""
+
+
+def feature_count(order: int, inputs: int) -> int:
+    """C(Q + d, d), the constant included."""
+    return math.comb(order + inputs, inputs)
 
 
 def terms_up_to(order: int, inputs: int) -> tuple[Term, ...]:

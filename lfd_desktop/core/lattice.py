@@ -8,6 +8,7 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.e_out import with_noise
 from lfd_desktop.core.features import Features
+from lfd_desktop.core.losses import sign
 from lfd_desktop.core.targets import Clouds, Formula, Target
 
 COARSE, FINE = (10_946, 6_765), (75_025, 46_368)  # neighbours in Fibonacci's sequence
@@ -46,22 +47,17 @@ class Estimator:
     @np.errstate(all="ignore")
     def __call__(self, w: Floats, noise: float, own: Formula | None = None) -> Floats:
         """(B, D) → (B,). With `own`, each row of w is judged by its row of that target."""
-        sign = _signs(w @ self._z)
-        decided = np.abs(sign) @ self._masses[:, 0]
+        signs = sign(w @ self._z).astype(np.float32)
+        decided = np.abs(signs) @ self._masses[:, 0]
         if own is None:
-            agreement = sign @ self._masses[:, 1]
+            agreement = signs @ self._masses[:, 1]
         else:
             if self._z_of_f is None:
                 self._z_of_f = own.features(self._lattice.x).T
-            agreement = (sign * _signs(own.w @ self._z_of_f)) @ self._masses[:, 0]
+            agreement = (signs * sign(own.w @ self._z_of_f)) @ self._masses[:, 0]
         # Single precision leaves the masses a little off a sum of 1.
         undecided = np.where(decided > 1 - 2e-5, 0, 1 - decided.astype(float))
         return with_noise(np.clip((decided - agreement).astype(float) / 2, 0, 1), undecided, noise)
-
-
-def _signs(s: Floats) -> np.typing.NDArray[np.float32]:
-    """0 where the score is 0 or undefined."""
-    return ((s > 0).view(np.int8) - (s < 0).view(np.int8)).astype(np.float32)
 
 
 def _on_clouds(target: Clouds, u: Floats) -> Lattice:

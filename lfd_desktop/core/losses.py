@@ -14,6 +14,11 @@ def theta(s: Floats) -> Floats:
     return 1 / (1 + np.exp(np.minimum(-s, 700)))  # e⁷¹⁰ overflows
 
 
+def sign(s: Floats) -> np.typing.NDArray[np.int8]:
+    """0 where the score is 0 or undefined."""
+    return (s > 0).view(np.int8) - (s < 0).view(np.int8)
+
+
 def zero_one(s: Floats, y: Floats) -> Floats:
     return (~(y * s > 0)).astype(float)
 

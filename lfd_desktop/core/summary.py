@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lfd_desktop.core.arrays import Floats
+from lfd_desktop.core.arrays import Floats, Mask
 
 
 class Summary(NamedTuple):
@@ -15,6 +15,9 @@ class Summary(NamedTuple):
     se: float | None = None  # the standard error of the mean
     median: float | None = None
     sd: float | None = None
+
+    def named(self, name: str) -> dict[str, float | None]:
+        return {name: self.mean, f"{name}_se": self.se, f"{name}_median": self.median, f"{name}_sd": self.sd}
 
 
 @np.errstate(all="ignore")
@@ -30,6 +33,11 @@ def summarize(values: Floats) -> Summary:
 def median(values: Floats) -> float:
     """numpy's own imports its masked arrays, which takes longer than most reports."""
     return (_ranked(values, (len(values) - 1) // 2) + _ranked(values, len(values) // 2)) / 2
+
+
+def share_of(runs: Mask) -> float | None:
+    """The share of the runs of which something is true."""
+    return float(runs.mean()) if len(runs) else None
 
 
 def all_but(values: Floats, share: float) -> float:

@@ -1,6 +1,6 @@
 """Many models at once: each order Q with each λ, fitted by the workbench's learner to the same points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from lfd_desktop.core.training import DIVERGED, Training
 from lfd_desktop.model import text
 from lfd_desktop.model.checks import check_setup
 from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.points import Points
 from lfd_desktop.model.recipe import recipe_of, subsets, uses_lambda
 from lfd_desktop.model.run import Run
 from lfd_desktop.model.schema import put
@@ -25,6 +26,11 @@ from lfd_desktop.model.transform import features_of
 WORK = 5e11  # multiplications, roughly: some minutes
 _NEWTON_STEPS = 10
 _STEP_OVERHEAD = 20_000  # what Python adds to a step of a batch, in multiplications
+
+
+def polynomial(order: int) -> dict[str, Any]:
+    """The settings that make Φ_Q the hypothesis set."""
+    return {"model.hypothesis": "polynomial", "model.order": order}
 
 
 class Candidates:
@@ -39,6 +45,7 @@ class Candidates:
         self.varies_lambda = len(lambdas) > 0 and uses_lambda(setup.learner)
         self.lambdas = np.array(lambdas if self.varies_lambda else [self.recipe.objective.lam], dtype=float)
         self.shape = max(len(self.orders), 1), len(self.lambdas)
+        self.count = self.shape[0] * self.shape[1]
         self.features = [features_of(setup.data, self.setup_of(i, 0).model) for i in range(self.shape[0])]
         self.sizes = [len(features.names) for features in self.features]
         self.error = squared if setup.data.real else zero_one
@@ -48,9 +55,7 @@ class Candidates:
     def changes(self, i: int, j: int) -> dict[str, Any]:
         """The settings that make this candidate the workbench's model."""
         changes: dict[str, Any] = {"learner.lam": float(self.lambdas[j])} if self.varies_lambda else {}
-        if self.orders:
-            changes |= {"model.hypothesis": "polynomial", "model.order": self.orders[i]}
-        return changes
+        return changes | (polynomial(self.orders[i]) if self.orders else {})
 
     def setup_of(self, i: int, j: int) -> Setup:
         return put(self.setup, self.changes(i, j))
@@ -90,14 +95,14 @@ class Candidates:
             each = sum(rows * (d + 4) + _STEP_OVERHEAD // min(samples, self.batch(n)) for d in self.sizes)
             each *= recipe.steps * count
         if each * samples > WORK:
-            fits = text.count(samples * self.shape[0] * count, "fit")
+            fits = text.count(samples * self.count, "fit")
             need = f"about {text.number(each * samples, 2)} multiplications, over the limit of {text.number(WORK)}"
             raise Refusal(f"{fits} on {text.count(n, 'point')} would take {need}. {advice}", path)
 
     @np.errstate(all="ignore")
-    def sample(self, x: Floats, y: Floats) -> Sample:
-        """(B, N, d) and (B, N) in the widest Z-space. Φ_Q is ordered by degree, so the others are its first columns."""
-        return Sample(self.features[self._widest](x), y)
+    def sample(self, points: Points) -> Sample:
+        """A batch of one, in the widest Z-space. Φ_Q is ordered by degree, so the others are its first columns."""
+        return Sample(self.features[self._widest](points.x[None]), points.y[None])
 
     @np.errstate(all="ignore")
     def errors(self, sample: Sample, w: Floats) -> Floats:
@@ -122,7 +127,7 @@ class Fits:
         self.made = np.zeros(candidates.shape, dtype=bool)
         self.diverged = 0  # fits
 
-    def grow(self) -> Iterator[float]:
+    def grow(self) -> Generator[float, None, None]:
         """Yields the share that is done."""
         return self._by_svd() if self._candidates.is_ridge else self._one_by_one()
 
@@ -130,7 +135,7 @@ class Fits:
         """Of every candidate: (B, orders, λs)."""
         return np.stack([self._candidates.errors(sample, w) for w in self.w], axis=1)
 
-    def _by_svd(self) -> Iterator[float]:
+    def _by_svd(self) -> Generator[float, None, None]:
         """One QR serves every order, and one SVD every λ."""
         candidates = self._candidates
         r, b = triangle(*self._sample)
@@ -139,7 +144,7 @@ class Fits:
             self.w[i] = ridge_path(r[:, :d, :d], b[:, :d], candidates.lambdas, candidates.recipe.objective.free_bias)
             self.made[i] = True
 
-    def _one_by_one(self) -> Iterator[float]:
+    def _one_by_one(self) -> Generator[float, None, None]:
         candidates, recipe = self._candidates, self._candidates.recipe
         for done, (i, j) in enumerate(np.ndindex(candidates.shape)):
             sample = Sample(self._sample.z[..., : candidates.sizes[i]], self._sample.y)

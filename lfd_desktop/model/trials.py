@@ -8,7 +8,7 @@ The size of each batch follows from the settings alone, so the numbers never dep
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,13 +25,13 @@ from lfd_desktop.core.training import Training, step_limit
 from lfd_desktop.model import limits
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.points import Points
+from lfd_desktop.model.progress import at_share
 from lfd_desktop.model.recipe import recipe_of, subsets
 from lfd_desktop.model.sampling import resampled, target_of, targets_of
 from lfd_desktop.model.schema import put
 from lfd_desktop.model.setup import Data, Setup, validation_share
 from lfd_desktop.model.transform import check_values, features_of
 
-T = TypeVar("T")
 WORK = 10**10  # entries of Z over all the runs of one study
 FINE_FROM = 2000  # points; the gap is then so small that E_out needs the workbench's own quadrature
 _BATCH_ENTRIES, _BATCH_RUNS = 300_000, 4096
@@ -198,25 +198,6 @@ def in_parts(measure: Callable[[slice], Floats], rows: int, at_once: int) -> Gen
         with np.errstate(all="ignore"):
             parts.append(measure(slice(start, start + at_once)))
     return _defined(np.concatenate(parts))
-
-
-def within(start: float, width: float, work: Generator[float, None, T]) -> Generator[float, None, T]:
-    """The same work as one stretch of a longer progress bar."""
-    while True:
-        try:
-            yield start + width * next(work)
-        except StopIteration as end:
-            return end.value
-
-
-def at_share(share: float, work: Generator[object, None, T]) -> Generator[float, None, T]:
-    """Work that cannot tell its progress, while the bar stands at `share`."""
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            return end.value
-        yield share
 
 
 @np.errstate(all="ignore")

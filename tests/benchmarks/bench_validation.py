@@ -78,7 +78,7 @@ def measure():
         yield from leave_one_out(n)
     for n in (200, 5000):
         for name, learner in (("logistic, 10 orders × 20 λ", "solve"), ("pocket, 10 orders, 1,000 updates", "pocket")):
-            experiment = table("circle", n, GRID | {"learner.name": learner})
+            experiment = table("circle", n, GRID | {"learner.name": learner, "validation.ridge": False})
             yield Row(
                 f"10-fold {name}, N = {n:,}, d = 2", median_seconds(lambda _, e=experiment: Selection(e).finish(), 1)
             )

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from lfd_desktop.core.lockstep import Lockstep
+from lfd_desktop.core.sample import Sample
 from lfd_desktop.model.candidates import Candidates, Fits
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.experiment import Experiment
@@ -34,7 +35,9 @@ def test_each_fit_in_a_batch_is_the_workbenchs_own(changes):
     setup = setup_with(changes)
     candidates, points = Candidates(setup, [0, 1, 3], [0, 0.01, 2]), setup.data.points
     other = np.sign(points.x[:, 0])  # easier labels, so that the run beside ours ends at another step
-    fits = Fits(candidates, candidates.sample(np.stack([points.x] * 2), np.stack([other, points.y])), Lockstep(0))
+    fits = Fits(
+        candidates, Sample(candidates.sample(points).z.repeat(2, axis=0), np.stack([other, points.y])), Lockstep(0)
+    )
     shares = list(fits.grow())
     assert shares == sorted(shares) and fits.made.all()
     for i, j in np.ndindex(candidates.shape):

@@ -7,7 +7,7 @@ from lfd_desktop.files.opening import Request, resolve
 from lfd_desktop.files.reading import Reading
 from lfd_desktop.model.edits import OPENING_SCENE, change
 from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.labs.overfitting.examples import CURVES
+from lfd_desktop.model.labs.examples import CURVES
 from lfd_desktop.model.labs.overfitting.studies import STUDIES
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.report import report
@@ -159,3 +159,13 @@ def test_the_map_runs_the_workbenchs_classifier():
     cells = study("map", {"data.target": "circle", "learner.name": "solve", "learner.loss": "squared"} | changes)
     assert np.abs(cells.maps()).max() < 1
     assert change(cells.experiment, cells.changes()).data.noise == pytest.approx(0.12)
+
+
+@pytest.mark.parametrize(("validate", "judge"), [("25%", "e_val"), ("0", "e_test")])
+def test_the_test_set_chooses_only_as_a_last_resort_and_is_then_spent(validate, judge):
+    settings = {"data.target": "circle", "data.noise": 0.1, "overfitting.complex": 6}
+    test = change(Experiment(), settings | {"data.sample": 1}).data.points
+    experiment = change(Experiment(), settings | {"data.validate": validate})
+    study = STUDIES["message"](put(experiment, {"data.target": "none", "data.test": test})).finish()
+    assert study.judge() == judge and study.chosen() == study.errors[judge].argmin()
+    assert study.changes(study.chosen())["bounds.models"] == 6

@@ -9,7 +9,7 @@ from scipy.stats import binom
 from lfd_desktop.model import report as single
 from lfd_desktop.model.edits import OPENING_SCENE, change
 from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.labs.repeat.examples import BOUNDS
+from lfd_desktop.model.labs.examples import BOUNDS
 from lfd_desktop.model.labs.repeat.report import report
 from lfd_desktop.model.labs.repeat.studies import STUDIES
 from lfd_desktop.model.limits import Refusal

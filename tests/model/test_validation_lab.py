@@ -28,7 +28,7 @@ HOMEWORK = {"validation.highest": 1, "validation.least": 1e-10, "validation.lamb
 
 def made(changes):
     base = {"data.target": "circle", "data.n": 43, "data.noise": 0.1, "model.order": 2, "learner.steps": 60}
-    return change(Experiment(), base | changes)
+    return change(Experiment(), base | {"validation.ridge": False} | changes)
 
 
 def relabelled(experiment, rows):
@@ -203,3 +203,13 @@ def test_divergence_leaves_no_nan(view):
     after = study.finish().figures()
     assert before.keys() == after.keys()
     assert all(value is None or math.isfinite(value) for value in (*before.values(), *after.values()))
+
+
+def test_ridge_stands_in_only_for_a_learner_without_a_lambda():
+    def e_cv(changes):
+        return Selection(made(SMALL_GRID | changes)).finish().errors["e_cv"]
+
+    assert e_cv({}).shape == (3, 1)
+    assert np.array_equal(e_cv({"validation.ridge": True}), e_cv(RIDGE))
+    for learner in ({"learner.name": "gd"}, {"learner.start": "ridge"}):
+        assert np.array_equal(e_cv(learner | {"validation.ridge": True}), e_cv(learner))

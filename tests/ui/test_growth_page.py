@@ -2,19 +2,19 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QPushButton
+from PySide6.QtWidgets import QLabel
 
 from lfd_desktop.core.growth import SETS
 from lfd_desktop.ui import export, theme
+from tests.ui.hands import LEFT, RIGHT
+from tests.ui.labs import opened, push, said
 
-LEFT, RIGHT, Key = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.Key
+Key = Qt.Key
 
 
 @pytest.fixture
 def view(window):
-    window.document.turn_to("growth")
-    QApplication.processEvents()
-    return window.page.view
+    return opened(window, "growth", "labelings")
 
 
 def at(view, x1, x2):
@@ -27,14 +27,6 @@ def drag(view, start, *stops):
     for stop in stops:
         QTest.mouseMove(view.canvas.viewport(), at(view, *stop))
     QTest.mouseRelease(view.canvas.viewport(), LEFT, pos=at(view, *stops[-1]))
-
-
-def press(view, title):
-    QTest.mouseClick(next(b for b in view.findChildren(QPushButton) if b.text() == title), LEFT)
-
-
-def said(view, name):
-    return view.findChild(QLabel, name).text()
 
 
 def settings(view):
@@ -69,7 +61,7 @@ def test_clicks_add_flip_and_remove(view):
 
 def test_an_eleventh_point_is_refused_in_the_window(view, window):
     for _ in range(6):
-        press(view, "Add")
+        push(view, "Add")
     full = settings(view)
     drag(view, (0, -6), (2, -6))
     assert settings(view) == full
@@ -81,10 +73,10 @@ def test_an_eleventh_point_is_refused_in_the_window(view, window):
 def test_six_on_the_circle_under_quadratics(view):
     view.document.set({"growth.hypotheses": "quadratic"})
     for title in ("Add", "Add", "Circle"):
-        press(view, title)
+        push(view, title)
     assert said(view, "dichotomies") == "62"
     assert "proves no break point" in said(view, "verdict")
-    press(view, "Best")
+    push(view, "Best")
     assert "Shattered" in said(view, "verdict")
 
 
@@ -108,7 +100,7 @@ def test_the_pages_hold_every_labeling_once(view):
     view.document.set({"growth.points": "0,0 1,3 2,-1 -4,2 5,5 -3,-3 6,-2", "growth.show": "impossible"})
     seen = view.gallery.page.tolist()
     for _ in range(2):
-        press(view, "›")
+        push(view, "›")
         seen += view.gallery.page.tolist()
     assert seen == np.flatnonzero(~view.study.possible).tolist()
 

@@ -2,31 +2,19 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QPushButton
+from PySide6.QtWidgets import QLabel
 
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.ui import export
 from lfd_desktop.ui.labs.hoeffding.parts import RED
-from lfd_desktop.ui.widgets.histogram import beyond, histogram
+from lfd_desktop.ui.widgets.histogram import histogram
 from lfd_desktop.ui.widgets.marks import Dots
-
-LEFT = Qt.MouseButton.LeftButton
+from tests.ui.hands import LEFT
+from tests.ui.labs import opened, push, said
 
 
 def open_view(window, view, **settings):
-    changes = {f"hoeffding.{name}": value for name, value in (settings | {"view": view}).items()}
-    assert window.document.set({"page": "hoeffding"} | changes)
-    window.page.view.finish()
-    QApplication.processEvents()
-    return window.page.view
-
-
-def press(view, title):
-    QTest.mouseClick(next(b for b in view.findChildren(QPushButton) if b.text() == title), LEFT)
-
-
-def said(view, name):
-    return view.findChild(QLabel, name).text()
+    return opened(window, "hoeffding", view, {f"hoeffding.{name}": value for name, value in settings.items()})
 
 
 def shaded(plot):
@@ -35,7 +23,7 @@ def shaded(plot):
 
 def test_a_histogram_shades_whole_bars_or_parts_of_them():
     edges = [0, 1, 2, 3]
-    body, tail = histogram(edges, [1, 2, 1], beyond(edges, 1, 3))
+    body, tail = histogram(edges, [1, 2, 1], [1, 0, 0])
     assert (body.top.tolist(), tail.top.tolist()) == ([0.5, 0.25], [0.25])
     body, tail = histogram(edges, [1, 2, 1], [0, 1, 0])
     assert (body.bottom.tolist(), tail.top.tolist()) == ([0, 0.25, 0], [0.25])
@@ -53,14 +41,14 @@ def test_the_shaded_tails_are_the_measured_share(window, n, epsilon):
 def test_one_sample_then_thousands_as_one_undo_step(window, qtbot):
     view = open_view(window, "bin")
     assert said(view, "exact") == "0.0315"
-    press(view, "Start again with one")
-    press(view, "One more")
+    push(view, "Start again with one")
+    push(view, "One more")
     red = [mark for mark in view.picture.marks if isinstance(mark, Dots) and mark.role == RED]
     assert [len(mark.x) for mark in red] == [40, view.study.latest]
     drawn = set()
     view.drawn.connect(lambda: drawn.add(view.study.drawn))
     view.pouring.setInterval(0)
-    press(view, "5,000 more")
+    push(view, "5,000 more")
     qtbot.waitUntil(lambda: not view.pouring.isActive(), timeout=60_000)
     assert (max(drawn), len(drawn) > 20) == (5002, True)
     window.document.undo()
@@ -69,7 +57,7 @@ def test_one_sample_then_thousands_as_one_undo_step(window, qtbot):
 
 def test_a_secret_mu_shows_nowhere_until_t(window):
     view = open_view(window, "bin")
-    press(view, "New bin with a secret μ")
+    push(view, "New bin with a secret μ")
     assert [said(view, name) for name in ("mu", "exact", "measured", "hoeffding")] == ["?", "?", "?", "0.2707"]
     assert [mark.label for mark in view.histogram.marks if mark.label] == ["measured"]
     assert not view.findChild(object, "hoeffding.mu").isVisible()
@@ -95,7 +83,7 @@ def test_h_is_turned_by_a_handle_and_slid_from_anywhere_else(window):
 
 def test_the_coin_game_says_that_its_bound_is_vacuous_and_links_to_where_it_bites(window):
     view = open_view(window, "coins")
-    press(view, "Flip the best coin again")
+    push(view, "Flip the best coin again")
     assert float(said(view, "again")) == window.page.figures()["again_nu"]
     assert sum("fails" in getattr(mark, "text", "") for mark in view.plot.marks) == 1
     assert "says nothing" in said(view, "verdict")

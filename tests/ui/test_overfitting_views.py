@@ -1,11 +1,11 @@
 import pytest
-from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLabel
 
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.report import report
+from tests.ui.hands import LEFT, click, pixel_of
+from tests.ui.labs import labels, opened
 
-LEFT = Qt.MouseButton.LeftButton
 QUICK = {
     "overfitting.curve_runs": 3,
     "overfitting.largest": 30,
@@ -15,15 +15,7 @@ QUICK = {
 
 
 def turn(window, view, changes=None):
-    assert window.document.set({"page": "overfitting", "overfitting.view": view} | QUICK | (changes or {}))
-    window.page.view.finish()
-    window.grab()
-    return window.page.view
-
-
-def at(plot, x, y):
-    across, down = plot.frame.pixels(x, y)
-    return plot.box.scenePos().toPoint() + QPoint(round(float(across)), round(float(down)))
+    return opened(window, "overfitting", view, QUICK | (changes or {}))
 
 
 @pytest.mark.parametrize("changes", [{}, {"data.target": "sine", "data.noise": 0.2}])
@@ -31,8 +23,8 @@ def test_every_view_draws_and_t_hides_the_target(window, changes):
     for view in SETTINGS["overfitting.view"].choices:
         for revealed in (True, False):
             turn(window, view, changes | {"view.target": revealed})
-            labels = {mark.label for plot in window.page.plots() for mark in plot.marks}
-            assert bool(labels & {"target f", "f", "E_out"}) == revealed
+            window.grab()
+            assert bool(labels(*window.page.plots()) & {"target f", "f", "E_out"}) == revealed
 
 
 def test_the_complex_fit_is_sent_to_the_workbench(window, qtbot):
@@ -51,14 +43,14 @@ def test_pointing_shows_a_fit_and_a_click_keeps_it(window, qtbot):
         return next(mark.label for mark in view.scene.marks if mark.label.startswith("Q ="))
 
     assert shown() == "Q = 2"
-    qtbot.mouseMove(view.errors.viewport(), at(view.errors, 6, 0.3))
-    qtbot.mouseMove(view.errors.viewport(), at(view.errors, 7, 0.3))
+    qtbot.mouseMove(view.errors.viewport(), pixel_of(view.errors, 6, 0.3))
+    qtbot.mouseMove(view.errors.viewport(), pixel_of(view.errors, 7, 0.3))
     qtbot.waitUntil(lambda: shown() == "Q = 7")
     assert window.document.experiment.overfitting.order is None
-    qtbot.mouseClick(view.errors.viewport(), LEFT, pos=at(view.errors, 7, 0.3))
+    click(view.errors, 7, 0.3)
     assert window.page.figures()["features"] == 36
     turn(window, "message", {"overfitting.against": "lambda"})
-    qtbot.mouseClick(view.errors.viewport(), LEFT, pos=at(view.errors, 0.01, 0.3))
+    click(view.errors, 0.01, 0.3)
     qtbot.mouseClick(view.send, LEFT)
     assert (window.document.experiment.model.order, window.document.experiment.learner.lam) == (10, 0.01)
 
@@ -66,7 +58,7 @@ def test_pointing_shows_a_fit_and_a_click_keeps_it(window, qtbot):
 def test_a_clicked_cell_shows_one_of_its_runs_without_starting_again(window, qtbot):
     view = turn(window, "map")
     study, cells = view.study, view.maps["complexity"]
-    qtbot.mouseClick(cells.viewport(), LEFT, pos=at(cells, 4, 5))
+    click(cells, 4, 5)
     figures = window.page.figures()
     assert view.study is study
     assert (figures["cell_n"], figures["cell_complexity"]) == (60, 10)

@@ -1,22 +1,15 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QLabel
 
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.labs.repeat.report import report
-from lfd_desktop.ui.labs.repeat.parts import counts_in, edges_for
+from lfd_desktop.ui.widgets.histogram import counts_in, edges_for
+from tests.ui.labs import opened, push
 
 
 def turn(window, changes=None):
-    assert window.document.set({"page": "repeat", "repeat.runs": 100} | (changes or {}))
-    window.page.view.finish()
-    return window.page.view
-
-
-def click(qtbot, parent, title):
-    (found,) = [each for each in parent.findChildren(QPushButton) if each.text() == title and each.isVisible()]
-    qtbot.mouseClick(found, Qt.MouseButton.LeftButton)
+    return opened(window, "repeat", window.document.experiment.repeat.view, {"repeat.runs": 100} | (changes or {}))
 
 
 def test_the_tiles_show_the_reports_means(window):
@@ -26,20 +19,20 @@ def test_the_tiles_show_the_reports_means(window):
         assert tile.value.text() == f"{values[name]:.3f}"
 
 
-def test_every_tab_draws_a_classification_and_a_regression(window, qtbot):
+def test_every_tab_draws_a_classification_and_a_regression(window):
     for changes in ({"repeat.largest": 50}, {"data.target": "sine"}):
         turn(window, changes)
         for name, title in SETTINGS["repeat.view"].choices.items():
-            click(qtbot, window.page.view, title)
+            push(window.page.view, title)
             window.page.view.finish()
             assert window.document.experiment.repeat.view == name
             assert window.page.figures()["runs"] == 100
             assert all(plot.marks and not plot.grab().isNull() for plot in window.page.plots())
 
 
-def test_an_example_breaks_hoeffding_and_freezing_mends_it(window, qtbot):
+def test_an_example_breaks_hoeffding_and_freezing_mends_it(window):
     view = turn(window, {"repeat.view": "bounds"})
-    click(qtbot, view, "Overfit, and break Hoeffding")
+    push(view, "Overfit, and break Hoeffding")
     view.finish()
     assert float(view.broken.value.text().rstrip("%")) > 90
     assert float(turn(window, {"repeat.hypothesis": "frozen"}).broken.value.text().rstrip("%")) <= 5
@@ -65,7 +58,7 @@ def test_cancel_keeps_the_runs_so_far_and_a_change_drops_them(window, qtbot):
     window.document.set({"page": "repeat", "repeat.runs": 100_000})
     view = window.page.view
     qtbot.waitUntil(lambda: view.study.tally.count > 0 and view.progress.buttons[0].isVisible())
-    click(qtbot, view, "Cancel")
+    push(view, "Cancel")
     stale, count = view.study, view.study.tally.count
     qtbot.wait(50)
     assert stale.tally.count == count < 100_000

@@ -3,46 +3,25 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QLabel
 
 from lfd_desktop.files import documents
 from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.labs.study import study_type
+from lfd_desktop.model.report import report
 from lfd_desktop.ui.export import save_picture
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Shade
 from tests.ui.hands import LEFT, click, pixel_of
+from tests.ui.labs import labels, opened, push, said
 
 RIDGE = {"learner.name": "solve", "learner.loss": "squared"}
 VIEWS = [(lab, view) for lab in ("validation", "bagging") for view in SETTINGS[f"{lab}.view"].choices]
 QUICK = {"validation.runs": 4, "validation.highest": 2, "validation.lambdas": 2, "learner.steps": 15}
 
 
-@pytest.fixture
-def opened(window, qtbot):
-    def open_view(lab, view, changes=None):
-        assert window.document.set({"page": lab, f"{lab}.view": view, **(changes or {})})
-        window.page.view.finish()
-        qtbot.wait(1)
-        return window.page.view
-
-    return open_view
-
-
-def said(view, name):
-    return next(label.text() for label in view.findChildren(QLabel, name) if label.isVisible())
-
-
-def labels(plot):
-    return {mark.label for mark in plot.marks}
-
-
-def press(qtbot, view, title):
-    qtbot.mouseClick(next(each for each in view.findChildren(QPushButton) if each.text() == title), LEFT)
-
-
-def test_stepping_through_the_folds_by_button_key_and_bar(window, opened, qtbot):
-    view = opened("validation", "folds")
+def test_stepping_through_the_folds_by_button_key_and_bar(window, qtbot):
+    view = opened(window, "validation", "folds")
     study, seen = view.study, []
     for move in (
         lambda: qtbot.mouseClick(view.stepper.buttons["step_forward"], LEFT),
@@ -61,17 +40,17 @@ def test_stepping_through_the_folds_by_button_key_and_bar(window, opened, qtbot)
     assert study.fold == 0
 
 
-def test_play_runs_to_the_last_member_and_leaving_the_page_stops_it(window, opened, qtbot):
-    view = opened("bagging", "bag", {"bagging.members": 200, "bagging.added": 197, "learner.steps": 5})
+def test_play_runs_to_the_last_member_and_leaving_the_page_stops_it(window, qtbot):
+    view = opened(window, "bagging", "bag", {"bagging.members": 200, "bagging.added": 197, "learner.steps": 5})
     qtbot.keyClick(view, Qt.Key.Key_Space)
     qtbot.waitUntil(lambda: window.document.experiment.bagging.added is None)
-    press(qtbot, view, "Play")
+    push(view, "Play")
     window.document.turn_to("workbench")
     assert view.stepper.buttons["play"].text() == "Play" and window.document.experiment.bagging.added == 1
 
 
-def test_a_cell_is_pointed_at_clicked_and_sent_to_the_workbench(window, opened, qtbot):
-    view = opened("validation", "select", RIDGE)
+def test_a_cell_is_pointed_at_clicked_and_sent_to_the_workbench(window, qtbot):
+    view = opened(window, "validation", "select", RIDGE)
     assert {"least E_in", "least E_val", "least E_cv", "least E_out"} <= labels(view.map)
     click(view.map, 4, 5)
     e_cv = text.error(view.study.errors["e_cv"][4, 5])
@@ -85,32 +64,32 @@ def test_a_cell_is_pointed_at_clicked_and_sent_to_the_workbench(window, opened, 
     qtbot.waitUntil(lambda: said(window, "e_val") == e_val)
 
 
-def test_the_heat_map_paints_each_value_in_its_own_place(opened):
-    heat = opened("validation", "select", RIDGE).map
+def test_the_heat_map_paints_each_value_in_its_own_place(window):
+    heat = opened(window, "validation", "select", RIDGE).map
     image, values = heat.viewport().grab().toImage(), heat.values
     worst, best = (np.unravel_index(pick(values), values.shape) for pick in (np.argmax, np.argmin))
     dark, pale = (image.pixelColor(pixel_of(heat, column + 0.33, row)).lightness() for row, column in (worst, best))
     assert dark < pale - 40
 
 
-def test_an_exported_grid_has_its_numbers_and_its_key(opened, tmp_path):
-    heat = opened("validation", "select", RIDGE).map
+def test_an_exported_grid_has_its_numbers_and_its_key(window, tmp_path):
+    heat = opened(window, "validation", "select", RIDGE).map
     save_picture(heat, QSize(900, 500), tmp_path / "grid.svg")
     drawing = (tmp_path / "grid.svg").read_text(encoding="utf-8")
     assert all(f">{text.error(value)}<" in drawing for value in heat.values.ravel())
     assert ">cv<" in drawing
 
 
-def test_hiding_the_target_hides_f_and_e_out(window, opened):
+def test_hiding_the_target_hides_f_and_e_out(window):
     for lab, name in (("validation", "folds"), ("validation", "select"), ("bagging", "bag"), ("bagging", "blend")):
-        view = opened(lab, name, QUICK | {"view.target": False, "validation.by": "e_out"})
+        view = opened(window, lab, name, QUICK | {"view.target": False, "validation.by": "e_out"})
         assert said(view, "lab_e_out") == "?"
-        shown = set().union(*map(labels, window.page.plots()))
+        shown = labels(*window.page.plots())
         assert shown and not any("E_out" in label or "target" in label for label in shown)
 
 
-def test_points_grow_with_their_draws_and_the_vote_is_shaded_by_agreement(opened, qtbot):
-    view = opened("bagging", "bag")
+def test_points_grow_with_their_draws_and_the_vote_is_shaded_by_agreement(window, qtbot):
+    view = opened(window, "bagging", "bag")
     qtbot.waitUntil(lambda: "vote G" in labels(view.canvas))
     drawn = [mark for mark in view.canvas.dots.marks if mark.fill == "solid" and mark.shape != "cross"]
     unit = min(mark.size for mark in drawn)
@@ -118,10 +97,10 @@ def test_points_grow_with_their_draws_and_the_vote_is_shaded_by_agreement(opened
     assert len(np.unique(next(mark for mark in view.canvas.marks if isinstance(mark, Shade)).levels)) > 10
 
 
-def test_xor_is_offered_and_its_vote_has_no_vc_bound(window, opened, qtbot):
-    view = opened("bagging", "blend")
+def test_xor_is_offered_and_its_vote_has_no_vc_bound(window):
+    view = opened(window, "bagging", "blend")
     points = window.document.experiment.data.points
-    press(qtbot, view, "Try three lines on XOR")
+    push(view, "Try three lines on XOR")
     view.finish()
     assert said(view, "lab_e_in") == "0.000" and "VC bound does not cover" in said(view, "blend_bound")
     assert sum(isinstance(mark, Curve) for mark in view.canvas.thin.marks) == 3
@@ -129,12 +108,42 @@ def test_xor_is_offered_and_its_vote_has_no_vc_bound(window, opened, qtbot):
     assert window.document.experiment.data.points is points
 
 
-def test_linear_blending_says_that_e_val_is_spent(opened):
-    assert "no longer a clean" in said(opened("bagging", "blend", {"bagging.weighting": "linear"}), "remark")
+def test_linear_blending_says_that_e_val_is_spent(window):
+    assert "no longer a clean" in said(opened(window, "bagging", "blend", {"bagging.weighting": "linear"}), "remark")
 
 
-def test_a_refusal_offers_its_remedy(window, opened):
-    view = opened("validation", "optimism", QUICK | {"data.validate": "0"})
+def test_a_blend_gets_no_hoeffding_bound_once_e_val_has_selected_a_model(window):
+    assert "Hoeffding ±" in said(opened(window, "bagging", "blend"), "blend_bound")
+    view = opened(window, "bagging", "blend", {"bounds.models": 64})
+    assert "±" not in said(view, "blend_bound") and "64 models" in said(view, "remark")
+    assert window.page.figures()["hoeffding_epsilon"] is None
+
+
+def test_e_in_loses_as_the_selection_opens_and_the_winner_is_sent_with_its_learner(window):
+    view = opened(window, "validation", "select")
+    figures = window.page.figures()
+    assert figures["by_e_in_e_out"] > 1.5 * figures["by_e_cv_e_out"]
+    push(view, "Send to the workbench")
+    assert report(window.document.experiment).values["e_out"] == pytest.approx(figures["e_out"])
+
+
+def test_each_bound_has_its_own_colour_in_every_lab(window):
+    few = QUICK | {"repeat.runs": 5, "repeat.largest": 20, "hoeffding.runs": 5}
+    for lab, name in (
+        *(("hoeffding", name) for name in ("sizes", "lines")),
+        *(("repeat", name) for name in ("bounds", "size", "shift")),
+        *(("validation", name) for name in ("optimism", "size")),
+    ):
+        opened(window, lab, name, few)
+        marks = [mark for plot in window.page.plots() for mark in plot.marks]
+        roles = [
+            (bound, mark.role) for mark in marks for bound in ("hoeffding", "union") if bound in mark.label.lower()
+        ]
+        assert roles and all(bound == role for bound, role in roles)
+
+
+def test_a_refusal_offers_its_remedy(window):
+    view = opened(window, "validation", "optimism", QUICK | {"data.validate": "0"})
     assert "No points are held out" in said(view, "refusal")
     remedy = next(label for label in view.findChildren(QLabel) if "Hold out a quarter" in label.text())
     remedy.linkActivated.emit(remedy.text().split('"')[1])
@@ -145,16 +154,17 @@ def test_a_refusal_offers_its_remedy(window, opened):
 def test_cancel_keeps_what_is_made_and_a_change_starts_afresh(window, qtbot):
     window.document.set({"page": "validation", "validation.view": "size", "validation.runs": 5000})
     view = window.page.view
-    press(qtbot, view.progress, "Cancel")
+    qtbot.waitUntil(view.progress.buttons[0].isVisible)
+    push(view.progress, "Cancel")
     assert window.page.figures() is None and view.progress.buttons[0].text() == "Go on"
     window.document.set(QUICK)
     qtbot.waitUntil(lambda: window.page.figures() is not None)
     assert window.page.figures()["runs"] == 4
 
 
-def test_a_saved_file_gives_every_views_figures_again(window, opened, tmp_path):
+def test_a_saved_file_gives_every_views_figures_again(window, tmp_path):
     for lab, name in VIEWS:
-        opened(lab, name, QUICK | {"validation.fold": 3, "validation.candidate": 1, "bagging.added": 4})
+        opened(window, lab, name, QUICK | {"validation.fold": 3, "validation.candidate": 1, "bagging.added": 4})
         documents.save(window.document.experiment, tmp_path / "lab.lfd")
         loaded = documents.load(tmp_path / "lab.lfd")
         assert study_type(loaded)(loaded).finish().figures() == window.page.figures()
@@ -179,14 +189,14 @@ TABLES = {
     ],
     ids=str,
 )
-def test_every_view_draws_or_refuses_odd_data(window, opened, tmp_path, case):
+def test_every_view_draws_or_refuses_odd_data(window, tmp_path, case):
     if isinstance(case, str):
         np.savetxt(tmp_path / "table.csv", TABLES[case], delimiter=",")
         window.open(tmp_path / "table.csv")
         assert len(window.document.experiment.data.points) == 24
     window.document.set(QUICK | ({} if isinstance(case, str) else case))
     for lab, name in VIEWS:
-        view = opened(lab, name)
+        view = opened(window, lab, name)
         window.grab()
         assert any(plot.marks for plot in window.page.plots()) if view.study else said(view, "refusal")
         assert not any("nan" in label.text().split() for label in view.findChildren(QLabel))

@@ -51,6 +51,11 @@ class LabView(QWidget, Generic[S]):
         """Called on every change of the experiment, and now and then while the study grows: perhaps before it has."""
         raise NotImplementedError
 
+    def stack(self, *parts: tuple[QWidget, int]) -> None:
+        """Fill the centre from the top, each with its share of the height."""
+        for widget, stretch in parts:
+            self.centre.addWidget(widget, stretch)
+
     def remedy(self, refusal: Refusal) -> str:
         """Links, in markup, to stand under a refusal."""
         if refusal.path != "data.target":

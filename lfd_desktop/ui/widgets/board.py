@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QPainter
 
 from lfd_desktop.core.arrays import Floats, Ints
@@ -17,6 +18,12 @@ from lfd_desktop.ui.widgets.marks import Curve, Frame, Mark
 from lfd_desktop.ui.widgets.plot import Plot
 
 Picture = Callable[[float, float], Sequence[Mark]]  # from the width and the height
+ARROWS: dict[int, tuple[int, int]] = {  # to the right, and up
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Down: (0, -1),
+    Qt.Key.Key_Up: (0, 1),
+}
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,11 +14,11 @@ from lfd_desktop.core.arrays import Floats
 from lfd_desktop.model import text
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets import markup
+from lfd_desktop.ui.widgets.board import ARROWS
 from lfd_desktop.ui.widgets.marks import Curve, Frame, Mark, Note
 from lfd_desktop.ui.widgets.plot import Plot
 
 Cell = tuple[int, int]  # row from the bottom, column from the left
-_ARROWS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Down: (-1, 0), Qt.Key.Key_Up: (1, 0)}
 _KEY_BANDS = 48
 
 
@@ -44,10 +44,10 @@ class Scale(NamedTuple):
         return [QColor(*each) for each in rgb.round().astype(int).tolist()]
 
 
-def outline(cell: Cell, role: str = "ink", label: str = "", width: float = 2.5, dash: str = "") -> Mark:
+def outline(cell: Cell, role: str = "ink", width: float = 2.5) -> Mark:
     """A frame round one cell."""
     x, y = np.array([-1, 1, 1, -1, -1]) / 2, np.array([-1, -1, 1, 1, -1]) / 2
-    return Curve(cell[1] + x, cell[0] + y, width, dash, role=role, label=label)
+    return Curve(cell[1] + x, cell[0] + y, width, role=role)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,6 @@ class HeatMap(Plot):
     """Cell (row, column) is centred on x = column, y = row. Arrow keys point at a cell, and Enter clicks it."""
 
     clicked = Signal(int, int)  # row, column
-    pointed = Signal(object)  # the Cell under the mouse, or None
 
     def __init__(self, name: str, x: str = "", y: str = "") -> None:
         self._key = _Key()
@@ -158,8 +157,8 @@ class HeatMap(Plot):
         self._key.setFixedWidth(theme.px(72))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.values.size and (move := _ARROWS.get(Qt.Key(event.key()))):
-            row, column = np.add(self.cell, move) if self.cell else (0, 0)
+        if self.values.size and (move := ARROWS.get(event.key())):
+            row, column = np.add(self.cell, move[::-1]) if self.cell else (0, 0)
             self._point_at(self._cell_at(column, row))
         elif self.cell and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.clicked.emit(*self.cell)
@@ -187,9 +186,7 @@ class HeatMap(Plot):
             marks = [outline(cell, width=1.5), note]
             self.setAccessibleDescription(markup.spoken(said))
         self._pointer.draw(*marks)
-        if cell != self.cell:
-            self.cell = cell
-            self.pointed.emit(cell)
+        self.cell = cell
 
     def _name_cells(self) -> None:
         """As many of the names as have room."""

@@ -15,7 +15,10 @@ from lfd_desktop.model.candidates import Candidates, Fits
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import Figures, figures_of, finite
 from lfd_desktop.model.labs.bagging import words
+from lfd_desktop.model.labs.parts import training_points
 from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.words import diverged
+from lfd_desktop.model.progress import within
 from lfd_desktop.model.run import Run
 from lfd_desktop.model.schema import put
 
@@ -28,9 +31,8 @@ class Bag(Study):
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment)
-        self.run = run = Run(experiment.setup)  # one fit to all the training points, to compare with
-        self.n, self.real = len(run.train_rows), experiment.data.real
-        words.need_points(experiment.data)
+        self.run = Run(experiment.setup)  # one fit to all the training points, to compare with
+        self.n, self.real = len(training_points(experiment.data)), experiment.data.real
         self.size, self.draws = experiment.bagging.members, experiment.bagging.draws or self.n
         self._model = Candidates(experiment.setup)
         weights = self._model.sizes[0]
@@ -53,20 +55,20 @@ class Bag(Study):
             yield 0.0
         self.single = figures_of(run)
         sets = {"e_in": run.train, "e_val": run.validation, "e_test": run.test}
-        sums = {name: np.zeros(sample.n) for name, sample in sets.items() if sample.n}
+        sets = {name: sample for name, sample in sets.items() if sample.n}
+        sums = {name: np.zeros(sample.n) for name, sample in sets.items()}
         sums |= {"e_oob": np.zeros(self.n), "voters": np.zeros(self.n)}
-        columns, y, voters = np.ascontiguousarray(run.train.z[0].T), run.train.y[0], self.members()
+        voters = self.members()
         most = self._model.batch(max(self.draws, *(sample.n for sample in sets.values())))
         for first in range(0, self.size, most):
             rows = bootstrap(self._streams, first, min(most, self.size - first), self.n, self.draws)
-            part, sample = slice(first, first + len(rows)), Sample(columns.take(rows, 1).transpose(1, 2, 0), y[rows])
+            part, sample = slice(first, first + len(rows)), run.train.take(rows)
             fits = Fits(self._model, sample, Lockstep(self._streams.seed))
-            for share in fits.grow():
-                yield (first + share * len(rows) / 2) / self.size
+            yield from within(first / self.size, len(rows) / 2 / self.size, fits.grow())
             self.w[part] = fits.w[0][:, 0]
             self.diverged += fits.diverged
             self.one_class += 0 if self.real else int((np.ptp(sample.y, axis=1) == 0).sum())
-            self._count(part, rows, {name: sample for name, sample in sets.items() if sample.n}, sums)
+            self._count(part, rows, sets, sums)
             for m in range(first, part.stop) if run.target else ():
                 self._true_errors(m, voters)
                 self.made = m + 1
@@ -133,7 +135,7 @@ class Bag(Study):
 
     def remark(self) -> str:
         y = self.run.setup.data.points.y[self.run.train_rows]
-        return words.oddity(self.diverged, self.one_class, not self.real and y.min() == y.max())
+        return diverged(self.diverged, "member") or words.oddity(self.one_class, not self.real and y.min() == y.max())
 
     @np.errstate(all="ignore")
     def figures(self) -> Named:

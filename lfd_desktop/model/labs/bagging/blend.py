@@ -1,6 +1,5 @@
 """Blending a few hypotheses, uniformly or with α ≥ 0 fitted on the validation points."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,13 +8,13 @@ from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.blending import Members, linear_alphas
 from lfd_desktop.core.bounds import hoeffding_epsilon
 from lfd_desktop.core.e_out import e_out
-from lfd_desktop.core.features import Features
+from lfd_desktop.core.features import Features, feature_count
 from lfd_desktop.core.losses import squared, zero_one
 from lfd_desktop.model import pins
 from lfd_desktop.model.candidates import Candidates
 from lfd_desktop.model.experiment import Experiment, Pin
 from lfd_desktop.model.figures import finite
-from lfd_desktop.model.labs.bagging import words
+from lfd_desktop.model.labs.parts import parts_of
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.points import Points
@@ -49,7 +48,7 @@ class Blend(Study):
         super().__init__(experiment)
         self.source = source_of(experiment)
         self.data = data = _XOR.data if self.source == "xor" else experiment.data
-        words.need_points(data)
+        self._parts = parts_of(data)
         self.k, self.target = int(data.points.held.sum()), target_of(data)
         self.linear = experiment.bagging.weighting == "linear" and self.source != "xor"
         if self.linear and not self.k:
@@ -69,10 +68,8 @@ class Blend(Study):
         source = source_of(experiment)
         if source == "xor":
             return source
-        return experiment.bagging.weighting, (
-            experiment.data,
-            experiment.pins,
-        ) if source == "pins" else experiment.setup
+        members = (experiment.data, experiment.pins) if source == "pins" else experiment.setup
+        return experiment.bagging.weighting, members
 
     def grow(self) -> Iterator[float]:
         data, points = self.data, self.data.points
@@ -82,13 +79,11 @@ class Blend(Study):
             self.pins[place] = Pin(pins.describe(run), run.setup, run.last, tuple(run.g(run.last).tolist()))
         groups = [(_features(pin), np.array([pin.weights])) for pin in self.pins.values()]
         members, g = Members(groups, data.real), {}
-        sets = {"e_in": points[~points.held], "e_val": points[points.held], "e_test": data.test}
-        for name, some in sets.items():
-            if some:
-                for features, _ in groups:
-                    check_values(features, some.x)
-                    yield 0.9
-                g[name] = members(some.x), some.y
+        for name, some in self._parts.items():
+            for features, _ in groups:
+                check_values(features, some.x)
+                yield 0.9
+            g[name] = members(some.x), some.y
         if data.real and not all(np.abs(answers).max() < 1e150 for answers, _ in g.values()):
             raise Refusal("One of these runs diverged, and is too large to blend. Lower η.", "learner.eta")
         alphas = (
@@ -112,7 +107,7 @@ class Blend(Study):
     @property
     def clean(self) -> bool:
         """Whether G was fixed before the validation points were looked at."""
-        return self.k > 0 and not self.linear and not self.seen
+        return self.k > 0 and not self.linear and not self.seen and self.experiment.bounds.models == 1
 
     def figures(self) -> Named:
         bounded, done = self.clean and not self.data.real, self.members is not None
@@ -138,7 +133,7 @@ def _features(pin: Pin) -> Features:
 def _runs_of(setup: Setup) -> list[Run]:
     """The workbench's learner on polynomials of several orders."""
     inputs = setup.data.inputs
-    orders = [order for order in _ORDERS if math.comb(order + inputs, inputs) <= _MOST_WEIGHTS]
+    orders = [order for order in _ORDERS if feature_count(order, inputs) <= _MOST_WEIGHTS]
     if len(orders) < 2:
         raise Refusal("Blending needs at least two runs. Pin them on the workbench, with P.", "bagging.source")
     candidates = Candidates(setup, orders)

@@ -11,8 +11,9 @@ from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.finite_sets import FLIPS_A_WORD, heads
 from lfd_desktop.model import limits
 from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.labs.hoeffding.marbles import portions, streams_of
+from lfd_desktop.model.labs.hoeffding.marbles import streams_of
 from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.progress import portions
 
 _WORDS_AT_ONCE = 200_000
 _MOST_FLIPS = 100_000_000_000
@@ -94,7 +95,7 @@ class Coins(Study):
 
     def flips_for(self, chance: float) -> int:
         """The fewest flips that bring the union bound down to this."""
-        return bounds.sample_size(lambda n: bounds.hoeffding_epsilon(n, chance, self.m), self.epsilon)
+        return bounds.hoeffding_size(self.epsilon, chance, self.m)
 
     def figures(self) -> Named:
         bad, nu, played, again = self.bad, np.arange(self.n + 1) / self.n, self.played, self.again

@@ -10,11 +10,12 @@ from lfd_desktop.core import bounds
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.e_out import e_out
 from lfd_desktop.core.finite_sets import best_of_first, mistakes_of_each
-from lfd_desktop.core.summary import all_but, summarize
+from lfd_desktop.core.summary import all_but, share_of, summarize
 from lfd_desktop.model import limits
 from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.labs.hoeffding.marbles import LINES, F, portions, streams_of
+from lfd_desktop.model.labs.hoeffding.marbles import LINES, F, streams_of
 from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.progress import portions
 
 _ROUND_SIZES = {round(lead * 10**decade) for decade in range(5) for lead in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)}
 _SCORES_AT_ONCE, _LINES_AT_ONCE = 250_000, 20_000
@@ -98,10 +99,6 @@ class Lines(Study):
         m, asked, column = self.experiment.hoeffding.lines, self.experiment.bounds, self.column
         e_in, true = self.e_in[:, column], self.e_out[:, column]
         gap = summarize(true - e_in)
-
-        def broken(m: int) -> float | None:
-            return float((np.abs(true - e_in) > self.bound(m)).mean()) if self.done else None
-
         return {
             "lines": m,
             "n": self.n,
@@ -113,8 +110,8 @@ class Lines(Study):
             "wide_gap": self.wide_gap(column) if self.done else None,
             "hoeffding_epsilon": self.bound(1),
             "union_epsilon": self.bound(m),
-            "hoeffding_broken": broken(1),
-            "union_broken": broken(m),
+            "hoeffding_broken": share_of(np.abs(true - e_in) > self.bound(1)),
+            "union_broken": share_of(np.abs(true - e_in) > self.bound(m)),
             "union_chance": math.exp(bounds.hoeffding_log_probability(self.n, asked.epsilon, m)),
-            "n_needed": bounds.sample_size(lambda n: bounds.hoeffding_epsilon(n, asked.delta, m), asked.epsilon),
+            "n_needed": bounds.hoeffding_size(asked.epsilon, asked.delta, m),
         }

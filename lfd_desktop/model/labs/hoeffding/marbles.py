@@ -11,10 +11,12 @@ from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.e_out import e_out
 from lfd_desktop.core.features import Polynomial
 from lfd_desktop.core.streams import Streams
+from lfd_desktop.core.summary import share_of
 from lfd_desktop.core.targets import Formula
 from lfd_desktop.model import limits
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.progress import portions
 
 LINES = Polynomial.full(1, 2)
 F = Formula(LINES, np.array([[0.1, -0.5, 1.0]]))  # the target wherever this lab has one
@@ -24,11 +26,6 @@ _MOST_POINTS = 1_000_000_000
 
 def streams_of(experiment: Experiment) -> Streams:
     return Streams(experiment.data.seed, experiment.hoeffding.draw)
-
-
-def portions(total: int, at_once: int) -> Iterator[int]:
-    at_once = max(at_once, 1)
-    return (min(at_once, total - start) for start in range(0, total, at_once))
 
 
 def reds(streams: Streams, n: int, mu: float, samples: int) -> Iterator[Ints]:
@@ -157,12 +154,12 @@ class Sizes(Bin):
     @property
     def n_needed(self) -> int:
         """Where the bound falls to δ."""
-        return bounds.sample_size(lambda n: bounds.hoeffding_epsilon(n, self.experiment.bounds.delta), self.epsilon)
+        return bounds.hoeffding_size(self.epsilon, self.experiment.bounds.delta)
 
     @property
     def n_for_one(self) -> int:
         """Where the bound falls to 1, and begins to say something."""
-        return bounds.sample_size(lambda n: bounds.hoeffding_epsilon(n, 1), self.epsilon)
+        return bounds.hoeffding_size(self.epsilon, 1)
 
     def figures(self) -> Named:
         return super().figures() | {"n_for_one": self.n_for_one, "n_needed": self.n_needed}
@@ -201,5 +198,5 @@ class Fixed(Sampled):
 
     def figures(self) -> Named:
         """The sample on show is the first, which holds still while h is dragged."""
-        e_in = float(self.wrong.mean()) if len(self.wrong) else None
+        e_in = share_of(self.wrong)
         return super().figures() | {"nu": e_in, "e_in": e_in, "e_out": self.mu}

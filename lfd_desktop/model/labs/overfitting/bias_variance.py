@@ -10,12 +10,13 @@ from lfd_desktop.core.e_out import regression_nodes
 from lfd_desktop.core.summary import Moments, Tally, summarize
 from lfd_desktop.core.targets import Formula
 from lfd_desktop.model import trials
-from lfd_desktop.model.edits import change
+from lfd_desktop.model.candidates import polynomial
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import finite
-from lfd_desktop.model.labs.overfitting import orders
+from lfd_desktop.model.labs.examples import reseeded
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.progress import within
 from lfd_desktop.model.transform import features_of
 
 CLOUD = 100
@@ -26,7 +27,7 @@ def _listed(features: str, bias: bool) -> dict[str, Any]:
 
 
 _MODELS = {
-    "b": orders.polynomial(0),
+    "b": polynomial(0),
     "ax": _listed("x1", bias=False),
     "line": {"model.hypothesis": "lines"},
     "ax2": _listed("x1^2", bias=False),
@@ -58,8 +59,7 @@ class BiasVariance(Study):
         super().__init__(experiment)
         self.setup, self.runs = experiment.setup, experiment.overfitting.bias_runs
         if case_of(experiment) != "workbench":
-            seeds = {"data.seed": experiment.data.seed, "data.sample": experiment.data.sample}
-            self.setup = change(Experiment(), classic_changes(experiment) | seeds).setup
+            self.setup = reseeded(experiment, classic_changes(experiment))
         data = self.setup.data
         if not data.real:
             raise Refusal("Bias and variance add up for squared error only, and the workbench classifies.", "data.task")
@@ -87,7 +87,7 @@ class BiasVariance(Study):
 
     def grow(self) -> Iterator[float]:
         for _, batch, start, width in trials.in_turns([trials.batches(self.setup, self.n, self.runs)], self.runs):
-            fits = yield from trials.within(start, width, trials.fit(self.setup, batch))
+            fits = yield from within(start, width, trials.fit(self.setup, batch))
             with np.errstate(all="ignore"):
                 g = fits.w @ self._z.T
             self.first = self.first or (batch.x[0, :, 0].copy(), batch.y[0].copy())
@@ -103,7 +103,6 @@ class BiasVariance(Study):
             float(part @ self._shares) if len(e_out) else np.nan
             for part in ((self.g.mean - self.f) ** 2, self.g.variance)
         )
-        mean, se, median, sd = summarize(e_out)
         return {
             "runs": len(e_out),
             "n_train": self.n,
@@ -112,10 +111,7 @@ class BiasVariance(Study):
             "noise": noise,
             "sum": finite(bias + variance + noise),
             "e_in": summarize(self.tally["e_in"]).mean,
-            "e_out": mean,
-            "e_out_se": se,
-            "e_out_median": median,
-            "e_out_sd": sd,
+            **summarize(e_out).named("e_out"),
             "worst_share": finite(float(e_out.max() / e_out.sum())) if len(e_out) else None,
             **{f"mean_w{j}": finite(w_j) for j, w_j in enumerate(self.weights.mean[:3].tolist())},
         }

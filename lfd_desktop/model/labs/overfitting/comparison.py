@@ -7,13 +7,14 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.e_out import e_out
-from lfd_desktop.core.features import Features
+from lfd_desktop.core.features import Features, feature_count
 from lfd_desktop.core.sample import Sample
 from lfd_desktop.core.streams import Streams
 from lfd_desktop.model.candidates import Candidates, Fits
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import finite
 from lfd_desktop.model.labs.overfitting import orders
+from lfd_desktop.model.labs.parts import parts_of
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.recipe import uses_lambda
@@ -21,7 +22,7 @@ from lfd_desktop.model.sampling import target_of
 from lfd_desktop.model.schema import put
 
 LAMBDAS = [float(f"{lead}e{decade}") for decade in range(3, -9, -1) for lead in (3, 1)][1:]  # the simplest first
-JUDGES = ("e_out", "e_test", "e_val")  # the most trusted first
+JUDGES = ("e_out", "e_val", "e_test")  # in order of preference: choosing by E_test would spend the test set
 
 
 class Comparison(Study):
@@ -30,24 +31,21 @@ class Comparison(Study):
     def __init__(self, experiment: Experiment, of_orders: Sequence[int], lambdas: Sequence[float] = ()) -> None:
         super().__init__(experiment)
         data = self.data = experiment.data
-        self.n = int((~data.points.held).sum())
-        if not self.n:
-            raise Refusal("There are no points to train on. Place some on the workbench, or raise N.", "data.target")
+        self.parts = parts_of(data)
+        self.n = len(self.parts["e_in"])
         self.target, self.candidates = target_of(data), Candidates(orders.setup_of(experiment), of_orders, lambdas)
         self.candidates.check_work(self.n, 1, "Lower the complex Q, N or the steps.")
         self.heavy, self.cells = self.candidates.heavy, list(np.ndindex(self.candidates.shape))
-        has = {"e_in": True, "e_val": len(data.points) > self.n, "e_test": data.test, "e_out": data.known}
-        self.errors = {name: np.full(len(self.cells), np.nan) for name, applies in has.items() if applies}
+        self.errors = {name: np.full(len(self.cells), np.nan) for name in (*self.parts, *["e_out"] * data.known)}
         self.w: list[Floats] = []  # of the models that are made
         self.diverged = 0
 
     def grow(self) -> Iterator[float]:
-        points, candidates, samples = self.data.points, self.candidates, {}
-        for name, part in (("e_in", points[~points.held]), ("e_val", points[points.held]), ("e_test", self.data.test)):
-            if part:
-                samples[name] = candidates.sample(part.x[None], part.y[None])
-                yield 0.0
-        fits = Fits(candidates, samples["e_in"], Streams(self.data.seed))
+        samples = {}
+        for name, points in self.parts.items():
+            samples[name] = self.candidates.sample(points)
+            yield 0.0
+        fits = Fits(self.candidates, samples["e_in"], Streams(self.data.seed))
         for share in fits.grow():
             yield from self._measure(fits, samples, share)
             yield share
@@ -72,8 +70,8 @@ class Comparison(Study):
         return int(np.where(np.isnan(errors), np.inf, errors).argmin()) if len(errors) else None
 
     def changes(self, m: int) -> dict[str, Any]:
-        """What makes model m the workbench's. Having looked at every E_val, the user has spent the validation set."""
-        spent = {"bounds.models": len(self.cells)} if "e_val" in self.errors else {}
+        """What makes model m the workbench's. Having compared them all on held-out points, the user has spent those."""
+        spent = {"bounds.models": len(self.cells)} if len(self.parts) > 1 else {}
         return self.candidates.changes(*self.cells[m]) | orders.solving(self.experiment) | spent | {"step": None}
 
     def errors_of(self, m: int | None, prefix: str) -> Named:
@@ -156,4 +154,4 @@ class Message(Comparison):
         for name, m in models.items():
             found |= self.errors_of(m, name) | {f"{name}_order": None if m is None else self.order(m)}
             found[f"{name}_lambda"] = None if m is None else float(self.candidates.lambdas[self.cells[m][1]])
-        return found | {"features": orders.feature_count(self.order(self.chosen()), self.inputs)}
+        return found | {"features": feature_count(self.order(self.chosen()), self.inputs)}

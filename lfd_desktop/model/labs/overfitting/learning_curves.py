@@ -1,12 +1,15 @@
 """E_in and E_out of the simple and the complex model against N."""
 
+from typing import Any
+
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.e_out import regression_nodes
-from lfd_desktop.core.summary import Tally, summarize
+from lfd_desktop.core.summary import summarize
 from lfd_desktop.core.targets import Formula, Target
 from lfd_desktop.model import trials
+from lfd_desktop.model.candidates import polynomial
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import finite
 from lfd_desktop.model.labs.overfitting import orders
@@ -36,17 +39,12 @@ class LearningCurves(Pairs):
         places = [(orders.setup_of(experiment), n) for n in self.sizes]
         super().__init__(experiment, places, settings.curve_runs, "overfitting.curve_runs", fresh_targets=False)
         self.baseline = _variance(self.target) + experiment.data.noise**2  # E_out of always answering the mean
-        self.tallies = [Tally(self.runs) for _ in self.sizes]
 
     @staticmethod
     def key(experiment: Experiment) -> object:
         settings = experiment.overfitting
         setup = trials.without_points(orders.setup_of(experiment))
         return setup, orders.asked(experiment), settings.largest, settings.curve_runs
-
-    @property
-    def count(self) -> int:
-        return min(tally.count for tally in self.tallies)
 
     def record(self, i: int, batch: trials.Batch, simple: trials.Fits, complex_: trials.Fits) -> None:
         self.tallies[i].add(
@@ -59,6 +57,10 @@ class LearningCurves(Pairs):
 
     def standard_errors(self, name: str) -> Floats:
         return np.array([summarize(tally[name]).se for tally in self.tallies], dtype=float)
+
+    def changes(self, m: int) -> dict[str, Any]:
+        """What makes model m the workbench's."""
+        return polynomial(self.orders[m]) | orders.solving(self.experiment)
 
     def crossing(self) -> int | None:
         """The least size from which the complex model stays ahead."""

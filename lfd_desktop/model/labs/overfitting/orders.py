@@ -1,19 +1,15 @@
-"""The simple and the complex hypothesis set, and what an order costs."""
+"""The simple and the complex hypothesis set."""
 
-import math
 from typing import Any
 
+from lfd_desktop.core.features import feature_count
 from lfd_desktop.model import limits
+from lfd_desktop.model.candidates import polynomial
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.schema import put
 from lfd_desktop.model.setup import Data, Setup
 
 NAMES = ("simple", "complex")
-
-
-def feature_count(order: int, inputs: int) -> int:
-    """C(Q + d, d), the constant included."""
-    return math.comb(order + inputs, inputs)
 
 
 def affordable(data: Data, order: int) -> int:
@@ -26,10 +22,6 @@ def affordable(data: Data, order: int) -> int:
 
 def asked(experiment: Experiment) -> tuple[int, int]:
     return experiment.overfitting.simple, experiment.overfitting.complex
-
-
-def polynomial(order: int) -> dict[str, Any]:
-    return {"model.hypothesis": "polynomial", "model.order": order}
 
 
 def with_order(setup: Setup, order: int) -> Setup:

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.summary import Tally, median, summarize
+from lfd_desktop.core.summary import median, share_of, summarize
 from lfd_desktop.core.targets import Target
 from lfd_desktop.model import sampling, trials
-from lfd_desktop.model.edits import change
+from lfd_desktop.model.candidates import polynomial
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import finite
+from lfd_desktop.model.labs.examples import reseeded
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.overfitting.pairs import Pairs
 from lfd_desktop.model.labs.study import Named
@@ -49,9 +50,7 @@ class Example(NamedTuple):
 def _base(experiment: Experiment) -> Setup:
     if experiment.overfitting.map_of == "workbench":
         return trials.without_points(orders.setup_of(experiment))
-    return change(
-        Experiment(), CLASSIC | {"data.seed": experiment.data.seed, "data.sample": experiment.data.sample}
-    ).setup
+    return reseeded(experiment, CLASSIC)
 
 
 class OverfitMap(Pairs):
@@ -63,14 +62,13 @@ class OverfitMap(Pairs):
         real = base.data.real
         self.noises = [math.sqrt(row / 5) if real else row / 25 for row in range(ROWS)]
         self.complexities = [max(2 * row, 1) if real else row + 1 for row in range(ROWS)]
-        polynomial = put(sampling.blank(base.data), {"target": "polynomial", "scale": "none"})
+        of_order = put(sampling.blank(base.data), {"target": "polynomial", "scale": "none"})
         rows = [put(base, {"data.noise": noise}) for noise in self.noises]
-        rows += [put(base, {"data": polynomial, "data.complexity": order}) for order in self.complexities]
+        rows += [put(base, {"data": of_order, "data.complexity": order}) for order in self.complexities]
         places = [(setup, n) for setup in rows for n in SIZES]
         super().__init__(
             experiment, places, experiment.overfitting.map_runs, "overfitting.map_runs", fresh_targets=True
         )
-        self.tallies = [Tally(self.runs) for _ in places]
         self.examples: dict[tuple[int, str], Example] = {}
         self._averages = {kind: np.full(len(places), np.nan) for kind in ("mean", "median")}
 
@@ -79,10 +77,6 @@ class OverfitMap(Pairs):
         settings, data = experiment.overfitting, experiment.data
         source = _base(experiment) if settings.map_of == "workbench" else (data.seed, data.sample)
         return source, orders.asked(experiment), settings.map_runs
-
-    @property
-    def count(self) -> int:
-        return min(tally.count for tally in self.tallies)
 
     @property
     def cell(self) -> int:
@@ -104,7 +98,7 @@ class OverfitMap(Pairs):
         return {
             **(CLASSIC if self.experiment.overfitting.map_of == "classic" else orders.solving(self.experiment)),
             **{f"data.{name}": value for name, value in (cell | {"n": n, "validate": "0"}).items()},
-            **orders.polynomial(self.orders[1]),
+            **polynomial(self.orders[1]),
         }
 
     @np.errstate(all="ignore")
@@ -129,7 +123,7 @@ class OverfitMap(Pairs):
         found: Named = {"runs": self.count, "cell_n": n, "cell_noise": setup.data.noise}
         found |= {"cell_complexity": setup.data.complexity if setup.data.target == "polynomial" else None}
         found |= {"cell_mean": mean, "cell_se": se, "cell_median": middle, "cell_sd": sd}
-        found["cell_share"] = float((overfit > 0).mean()) if len(overfit) else None
+        found["cell_share"] = share_of(overfit > 0)
         for name, cells in zip(MAPS, self.maps(), strict=True):
             found[f"{name}_map_share"] = float((cells > 0).mean())
         for m, name in enumerate(orders.NAMES):

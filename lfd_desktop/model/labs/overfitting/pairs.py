@@ -5,11 +5,12 @@ from collections.abc import Generator, Iterator, Sequence
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.summary import median
+from lfd_desktop.core.summary import Tally, median
 from lfd_desktop.model import trials
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.study import Study
+from lfd_desktop.model.progress import within
 from lfd_desktop.model.setup import Setup
 
 
@@ -21,7 +22,7 @@ class Pairs(Study):
     ) -> None:
         super().__init__(experiment)
         self.places, self.runs, self.orders = places, runs, orders.asked(experiment)
-        self._fresh_targets = fresh_targets
+        self._fresh_targets, self.tallies = fresh_targets, [Tally(runs) for _ in places]
         setup, largest = max(places, key=lambda place: place[1])
         widest = orders.with_order(setup, max(self.orders))
         trials.check_work(widest, largest, runs * sum(n for _, n in places) / largest, path)
@@ -33,7 +34,12 @@ class Pairs(Study):
             for i, (setup, n) in enumerate(self.places)
         ]
         for i, batch, start, width in trials.in_turns(series, self.runs):
-            self.record(i, batch, *(yield from trials.within(start, width, self._both(i, batch))))
+            self.record(i, batch, *(yield from within(start, width, self._both(i, batch))))
+
+    @property
+    def count(self) -> int:
+        """The runs that every place has had."""
+        return min(tally.count for tally in self.tallies)
 
     def record(self, i: int, batch: trials.Batch, simple: trials.Fits, complex_: trials.Fits) -> None:
         raise NotImplementedError
@@ -49,5 +55,5 @@ class Pairs(Study):
         fits = []
         for half, order in enumerate(self.orders):
             work = trials.fit(orders.with_order(self.places[i][0], order), batch)
-            fits.append((yield from trials.within(half / 2, 1 / 2, work)))
+            fits.append((yield from within(half / 2, 1 / 2, work)))
         return fits

@@ -12,6 +12,7 @@ from lfd_desktop.model.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.runs import RunsWithLosses
 from lfd_desktop.model.labs.repeat.verdicts import TITLES
+from lfd_desktop.model.labs.words import share
 from lfd_desktop.model.report import Report, size_of
 from lfd_desktop.model.transform import scaling
 
@@ -69,7 +70,7 @@ def _lines(study: RunsWithLosses, values: dict[str, Any]) -> list[str]:
         lines += [words.measured(study), f"{'':<24}{'ε':<10}{'broken':<10}wider"]
         for name, each in verdicts.items():
             lines.append(
-                f"{TITLES[name]:<24}{text.error(each.epsilon):<10}{words.share(each.broken):<10}{words.times(each.wider)}"
+                f"{TITLES[name]:<24}{text.error(each.epsilon):<10}{share(each.broken):<10}{words.times(each.wider)}"
             )
         lines.append(words.coverage(study))
     else:

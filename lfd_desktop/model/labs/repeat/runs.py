@@ -7,13 +7,14 @@ import numpy as np
 from lfd_desktop.core import bounds
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.learners import RULES
-from lfd_desktop.core.summary import Tally, summarize
+from lfd_desktop.core.summary import Tally, share_of, summarize
 from lfd_desktop.core.training import REASONS
 from lfd_desktop.model import trials
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.repeat.repeating import Repeating
 from lfd_desktop.model.labs.repeat.verdicts import Verdict, measured_epsilon, verdict, verdicts
 from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.progress import at_share, within
 from lfd_desktop.model.recipe import recipe_of
 
 CLOUD = 40  # hypotheses that are kept to be drawn
@@ -41,9 +42,9 @@ class Runs(Repeating):
         done = 0
         for batch in trials.batches(self.setup, self.n + self.held, self.runs, self.fresh):
             share = len(batch.y) / self.runs
-            fits = yield from trials.within(done / self.runs, share, self.fit(batch, self.held))
+            fits = yield from within(done / self.runs, share, self.fit(batch, self.held))
             done += len(batch.y)
-            more = yield from trials.at_share(done / self.runs, self.further(fits))
+            more = yield from at_share(done / self.runs, self.further(fits))
             self._record(fits, more)
             if not self.fresh:
                 self.keep(batch, fits)
@@ -73,10 +74,9 @@ class Runs(Repeating):
         stopped = self.tally["stopped"]
         found: Named = {"runs": self.tally.count, "n_train": self.n, "n_val": self.held}
         for name in ("e_in", "e_val", "e_out", "gap", "steps"):
-            mean, se, median, sd = summarize(self.tally[name])
-            found |= {name: mean, f"{name}_se": se, f"{name}_median": median, f"{name}_sd": sd}
+            found |= summarize(self.tally[name]).named(name)
         for code, reason in enumerate(REASONS):
-            found[reason] = float((stopped == code).mean()) if len(stopped) else None
+            found[reason] = share_of(stopped == code)
         found["measured_epsilon"] = measured_epsilon(self.tally["gap"], self.experiment.bounds.delta)
         for name, each in self.verdicts().items():
             found |= {f"{name}_{part}": value for part, value in each._asdict().items()}
@@ -108,7 +108,7 @@ class RunsWithCloud(Runs):
                 if self.tally.count:
                     break
             for batch in trials.batches(self.setup, self.n + self.held, min(CLOUD, self.runs), series=1):
-                fits = yield from trials.at_share(self.tally.count / self.runs, self.fit(batch, self.held))
+                fits = yield from at_share(self.tally.count / self.runs, self.fit(batch, self.held))
                 self.keep(batch, fits)
         yield from counted
 

@@ -71,8 +71,7 @@ class Shifted(Runs):
     def figures(self) -> Named:
         found = super().figures()
         for name in ("e_shifted", "shifted_gap"):
-            mean, se, median, _ = summarize(self.tally[name])
-            found |= {name: mean, f"{name}_se": se, f"{name}_median": median}
+            found |= summarize(self.tally[name]).named(name)
         return found | {f"{name}_broken_shifted": each.broken for name, each in self.verdicts("shifted_gap").items()}
 
     def _errors(self, w: Floats) -> Floats:

@@ -10,6 +10,7 @@ from lfd_desktop.model.figures import finite
 from lfd_desktop.model.labs.repeat.repeating import Repeating
 from lfd_desktop.model.labs.repeat.verdicts import epsilon_of, measured_epsilon, needed
 from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.progress import within
 
 _ROUND_SIZES = [lead * 10**decade for decade in range(1, 6) for lead in (1, 2, 5)]
 
@@ -39,7 +40,7 @@ class Sizes(Repeating):
         yield from self.freeze()
         series = [trials.batches(self.setup, n, self.runs, self.fresh, series=n) for n in self.sizes]
         for i, batch, start, width in trials.in_turns(series, self.runs):
-            fits = yield from trials.within(start, width, self.fit(batch))
+            fits = yield from within(start, width, self.fit(batch))
             self.tallies[i].add(gap=trials.gap(fits.e_out, fits.e_in))
 
     def measured(self) -> list[float | None]:

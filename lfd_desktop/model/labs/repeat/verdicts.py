@@ -7,7 +7,7 @@ import numpy as np
 
 from lfd_desktop.core import bounds
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.summary import all_but
+from lfd_desktop.core.summary import all_but, share_of
 from lfd_desktop.model.experiment import Bounds
 from lfd_desktop.model.figures import finite
 
@@ -39,10 +39,7 @@ def verdicts(gaps: Floats, n: int, d_vc: int, settings: Bounds) -> dict[str, Ver
 
 
 def verdict(gaps: Floats, epsilon: float, measured: float | None) -> Verdict:
-    if not len(gaps):
-        return Verdict(finite(epsilon))
-    broken = np.count_nonzero(np.abs(gaps) > epsilon) / len(gaps)
-    return Verdict(finite(epsilon), float(broken), finite(epsilon / measured) if measured else None)
+    return Verdict(finite(epsilon), share_of(np.abs(gaps) > epsilon), finite(epsilon / measured) if measured else None)
 
 
 def epsilon_of(name: str, n: int, d_vc: int, settings: Bounds) -> float:

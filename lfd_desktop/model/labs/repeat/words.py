@@ -6,21 +6,7 @@ from typing import Any
 from lfd_desktop.model import text
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.model.labs.repeat.verdicts import measured_epsilon
-
-
-def share(value: float | None) -> str:
-    """Never rounded to 0% or 100% unless it is exactly that."""
-    if value is None:
-        return text.NONE
-    return f"{100 * value:.{2 if value < 0.1 else 5 if value > 0.999 else 3}g}%"
-
-
-def signed(difference: float | None) -> str:
-    """An error, or a difference of two, short enough for a tile."""
-    if difference is None:
-        return text.NONE
-    size = round(abs(difference), 3)
-    return "−" * (difference < 0 < size) + (text.error(size) if size < 10 else text.number(size, 3))
+from lfd_desktop.model.labs.words import ESTIMATED, share
 
 
 def times(ratio: float | None) -> str:
@@ -47,9 +33,7 @@ def endings(figures: Mapping[str, Any]) -> str:
 
 
 def caveats(study: Runs) -> str:
-    said = "The gap is E_out − E_in."
-    if study.estimated:
-        said += " Each E_out is an estimate, good to about 0.002."
+    said = "The gap is E_out − E_in." + ESTIMATED * study.estimated
     if study.setup.data.real:
         said += " Rare disasters drive a mean of squared errors: read the median too."
     return said

@@ -7,12 +7,13 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats, Mask
 from lfd_desktop.core.summary import summarize
 from lfd_desktop.core.validation import Folds
-from lfd_desktop.model import text
 from lfd_desktop.model.candidates import Candidates
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import Figures, figures_of, finite
+from lfd_desktop.model.labs.parts import all_training
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.labs.validation import folding
+from lfd_desktop.model.labs.words import diverged
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.run import Run
 from lfd_desktop.model.schema import put
@@ -39,7 +40,7 @@ class CrossValidation(Study):
         return experiment.setup, experiment.validation.folds
 
     def grow(self) -> Iterator[float]:
-        yield from self.folding.grow(self.candidates.sample(self._points.x[None], self._points.y[None]))
+        yield from self.folding.grow(self.candidates.sample(self._points))
 
     def figures(self) -> Named:
         errors = self.folding.errors
@@ -65,9 +66,7 @@ class FoldByFold(CrossValidation):
     def __init__(self, experiment: Experiment) -> None:
         self.holds_out = experiment.validation.method == "holdout"
         super().__init__(experiment)
-        points = experiment.data.points
-        everything = {"data.points": points.holding(np.zeros(len(points), dtype=bool))} if self.holds_out else {}
-        self.run = Run(put(experiment.setup, everything))
+        self.run = Run(put(experiment.setup, {"data": all_training(experiment.data)} if self.holds_out else {}))
         self.whole: Figures | None = None  # of g, which learns from every point of every fold
 
     @staticmethod
@@ -119,7 +118,7 @@ class FoldByFold(CrossValidation):
         data = self.experiment.data
         if not self.holds_out:
             return folding.deal(data, folds_asked(self.experiment))
-        n = len(folding.training_points(data))
+        n = len(folding.shared_out(data))
         if n == len(data.points):
             raise Refusal(NONE_HELD, "data.validate")
         self.rows = np.arange(len(data.points))
@@ -128,7 +127,3 @@ class FoldByFold(CrossValidation):
 
 def folds_asked(experiment: Experiment) -> int | None:
     return None if experiment.validation.method == "loo" else experiment.validation.folds
-
-
-def diverged(fits: int) -> str:
-    return f"{text.count(fits, 'fit')} diverged: η is too large. Lower it, or make it automatic." if fits else ""

@@ -1,6 +1,6 @@
 """Fitting candidates to every fold of one sample."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 
 import numpy as np
 
@@ -11,28 +11,25 @@ from lfd_desktop.core.sample import Sample
 from lfd_desktop.core.streams import Streams
 from lfd_desktop.core.validation import Folds
 from lfd_desktop.model.candidates import Candidates, Fits
+from lfd_desktop.model.labs.parts import training_points
 from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.points import Points
+from lfd_desktop.model.progress import within
 from lfd_desktop.model.setup import Data
 
 FOLDS = "validation.folds"
 _TELLING = 8  # points; a smaller fold is often of one class by chance, which does no harm
 
 
-def training_points(data: Data) -> Points:
+def shared_out(data: Data) -> Points:
     """Points that the workbench holds out stay out of the folds too, so that E_val remains clean."""
     if len(data.points) < 2:
-        raise Refusal(
-            "Validation needs at least two points. Place some on the workbench, or choose a target.", "data.n"
-        )
-    if data.points.held.all():
-        raise Refusal("Every point is held out, so there is nothing to train on. Lower the share.", "data.validate")
-    return data.points[~data.points.held] if data.points.held.any() else data.points
+        raise Refusal("Validation needs at least two points. Add some on the workbench, or choose a target.", "data.n")
+    return training_points(data)
 
 
 def deal(data: Data, folds: int | None) -> Folds:
     """V folds of the training points, whatever their labels; None leaves one out."""
-    n = len(training_points(data))
+    n = len(shared_out(data))
     if n < (folds or 2):
         need = f"{folds:,} folds need at least {folds:,}" if folds else "Leaving one out needs at least 2"
         raise Refusal(
@@ -88,20 +85,18 @@ class Folding:
         self.errors = np.full(self._count * self._keeps, np.nan)
         self.w = np.zeros((self._count * self._keeps, candidates.sizes[0]))
 
-    def grow(self, sample: Sample) -> Iterator[float]:
+    def grow(self, sample: Sample) -> Generator[float, None, None]:
         """`sample` is a batch of one, with the rows that the folds name."""
         candidates, left = self._candidates, np.arange(self._count)
         if _has_formula(candidates, self._folds):
             left = yield from self._by_formula(sample)
         if len(left):
             candidates.check_work(sample.n, len(left), "Raise λ above 0, or use fewer folds.", FOLDS)
-        columns, y, done = np.ascontiguousarray(sample.z[0].T), sample.y[0], 0
+        done = 0
         for folds, train, held in self._folds.batches(left, candidates.batch(sample.n)):
-            train_part, held_part = (Sample(columns.take(at, 1).transpose(1, 2, 0), y[at]) for at in (train, held))
-            fits = Fits(candidates, train_part, Lockstep(candidates.setup.data.seed))
-            for share in fits.grow():
-                yield (done + share * len(folds)) / len(left)
-            errors = fits.errors(held_part)
+            fits = Fits(candidates, sample.take(train), Lockstep(candidates.setup.data.seed))
+            yield from within(done / len(left), len(folds) / len(left), fits.grow())
+            errors = fits.errors(sample.take(held))
             self._total += errors.sum(axis=0)
             self._keep(folds, fits.w[0][:, 0], errors[:, 0, 0])
             self.diverged += fits.diverged

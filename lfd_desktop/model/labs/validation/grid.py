@@ -1,18 +1,42 @@
 """The Q × λ grid that the lab's settings ask for."""
 
-import math
+from typing import Any
 
 import numpy as np
 
+from lfd_desktop.core.features import feature_count
+from lfd_desktop.core.learners import RULES
 from lfd_desktop.model import text
 from lfd_desktop.model.candidates import Candidates
 from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.examples import LEAST_SQUARES
 from lfd_desktop.model.labs.validation.settings import CANDIDATES
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.recipe import uses_lambda
+from lfd_desktop.model.schema import put
+from lfd_desktop.model.setup import Setup
 
 _AUTO_ORDER, _AUTO_WEIGHTS = 10, 45
 SMALLER = "Try fewer orders or values of λ."
+
+
+def offers_ridge(experiment: Experiment) -> bool:
+    """PLA and pocket, unless they start from ridge, give a grid of one row in which little is left to select."""
+    return not (RULES[experiment.learner.name].has_loss or uses_lambda(experiment.learner))
+
+
+def standing_in(experiment: Experiment) -> dict[str, Any]:
+    """The settings by which the candidates' learner differs from the workbench's."""
+    ridge = LEAST_SQUARES | {"learner.penalty": "l2", "learner.start": "zero"}
+    return ridge if experiment.validation.ridge and offers_ridge(experiment) else {}
+
+
+def setup_of(experiment: Experiment) -> Setup:
+    return put(experiment.setup, standing_in(experiment))
+
+
+def varies_lambda(experiment: Experiment) -> bool:
+    return uses_lambda(setup_of(experiment).learner)
 
 
 def varies_order(experiment: Experiment) -> bool:
@@ -24,7 +48,7 @@ def orders_of(experiment: Experiment) -> range:
     settings, inputs = experiment.validation, experiment.data.inputs
     if not varies_order(experiment):
         return range(0)
-    small = [order for order in range(_AUTO_ORDER + 1) if math.comb(order + inputs, inputs) <= _AUTO_WEIGHTS]
+    small = [order for order in range(_AUTO_ORDER + 1) if feature_count(order, inputs) <= _AUTO_WEIGHTS]
     highest = max(small[-1], settings.lowest) if settings.highest is None else settings.highest
     return range(min(settings.lowest, highest), max(settings.lowest, highest) + 1)
 
@@ -32,14 +56,14 @@ def orders_of(experiment: Experiment) -> range:
 def lambdas_of(experiment: Experiment) -> list[float]:
     """Rising, and rounded so that the number shown is the number used."""
     settings = experiment.validation
-    if not uses_lambda(experiment.learner):
+    if not varies_lambda(experiment):
         return []
     spaced = np.geomspace(settings.least, settings.most, settings.lambdas)
     return [0.0] * settings.zero + sorted({float(f"{lam:.3g}") for lam in spaced})
 
 
 def grid_key(experiment: Experiment) -> object:
-    return orders_of(experiment), lambdas_of(experiment)
+    return orders_of(experiment), lambdas_of(experiment), standing_in(experiment)
 
 
 def candidates_of(experiment: Experiment) -> Candidates:
@@ -50,6 +74,6 @@ def candidates_of(experiment: Experiment) -> Candidates:
             f"A grid of {grid} has {count:,} models, over the limit of {CANDIDATES}. {SMALLER}", "validation.lambdas"
         )
     try:
-        return Candidates(experiment.setup, orders, lambdas)
+        return Candidates(setup_of(experiment), orders, lambdas)
     except Refusal as refusal:
         raise Refusal(f"The grid’s highest order is too high. {refusal}", "validation.highest") from None

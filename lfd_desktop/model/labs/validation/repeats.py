@@ -7,7 +7,7 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.bounds import hoeffding_epsilon
 from lfd_desktop.core.sample import Sample
-from lfd_desktop.core.summary import Tally, summarize
+from lfd_desktop.core.summary import Tally, share_of, summarize
 from lfd_desktop.core.validation import select
 from lfd_desktop.model import trials
 from lfd_desktop.model.candidates import Fits
@@ -16,8 +16,8 @@ from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.labs.validation import grid
 from lfd_desktop.model.labs.validation.cross import NONE_HELD
 from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.progress import at_share, within
 from lfd_desktop.model.schema import put
-from lfd_desktop.model.setup import validation_share
 
 Cells = tuple[Ints, Ints]  # each run's winner
 _SHARES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
@@ -31,7 +31,7 @@ class _Repeats(Study):
         if self.n < 2:
             raise Refusal("One point must train and one must validate. Raise N.", "data.n")
         self.candidates = candidates = grid.candidates_of(experiment)
-        self.models = candidates.shape[0] * candidates.shape[1]
+        self.models = candidates.count
         self._widest = candidates.setup_of(candidates.shape[0] - 1, candidates.shape[1] - 1)
         trials.check_work(self._widest, self.n, self.runs, "validation.runs")
         candidates.check_work(self.n, self.runs * fits_a_run, f"{grid.SMALLER} Or lower the runs.", "validation.runs")
@@ -45,7 +45,7 @@ class _Repeats(Study):
 
     def grow(self) -> Iterator[float]:
         for batch in trials.batches(self._widest, self.n, self.runs, growth=4):
-            yield from trials.within(self.tally.count / self.runs, len(batch.y) / self.runs, self._measure(batch))
+            yield from within(self.tally.count / self.runs, len(batch.y) / self.runs, self._measure(batch))
 
     def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
         raise NotImplementedError
@@ -70,7 +70,7 @@ class _Repeats(Study):
         for i, of_order in enumerate(fits.w):
             won = cells[0] == i
             w[won, : of_order.shape[-1]] = of_order[won, cells[1][won]]
-        return (yield from trials.at_share(1.0, trials.true_errors(self._widest, batch, w)))
+        return (yield from at_share(1.0, trials.true_errors(self._widest, batch, w)))
 
     def epsilon(self, k: int, models: int) -> float | None:
         """The union bound's, which does not cover squared error."""
@@ -82,22 +82,21 @@ class Optimism(_Repeats):
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment, 1)
-        self.k = int(validation_share(experiment.data.validate, self.n) * self.n + 0.5 + 1e-9)
+        self.k = trials.held_out(experiment.data)
         if not 0 < self.k < self.n:
             raise Refusal("No points are left to train on. Lower the share." if self.k else NONE_HELD, "data.validate")
         self.heavy |= trials.is_heavy(experiment.setup, self.n)
 
     def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
         sample = trials.sample_of(self._widest, batch)
-        fits, cells, e_val = yield from trials.within(0, 0.9, self._select(batch, sample, self.k))
-        e_out = yield from trials.at_share(0.9, self._e_out(batch, fits, cells))
-        fixed = yield from trials.within(0.9, 0.1, trials.fit(self.candidates.setup, batch, self.k))
+        fits, cells, e_val = yield from within(0, 0.9, self._select(batch, sample, self.k))
+        e_out = yield from at_share(0.9, self._e_out(batch, fits, cells))
+        fixed = yield from within(0.9, 0.1, trials.fit(self.experiment.setup, batch, self.k))
         self.tally.add(winner_e_val=e_val, winner_e_out=e_out, fixed_e_val=fixed.e_val, fixed_e_out=fixed.e_out)
 
-    @np.errstate(invalid="ignore")
     def gaps(self, who: str) -> Floats:
         e_val, e_out = self.tally[f"{who}_e_val"], self.tally[f"{who}_e_out"]
-        return e_out[: len(e_val)] - e_val  # another thread may have added runs in between
+        return trials.gap(e_out[: len(e_val)], e_val)  # another thread may have added runs in between
 
     def figures(self) -> Named:
         one, union = self.epsilon(self.k, 1), self.epsilon(self.k, self.models)
@@ -108,12 +107,9 @@ class Optimism(_Repeats):
             gap = summarize(gaps)
             found |= {f"{who}_{name}": summarize(self.tally[f"{who}_{name}"]).mean for name in ("e_val", "e_out")}
             found |= {f"{who}_optimism": gap.mean, f"{who}_se": gap.se, f"{who}_median": gap.median}
-            for name, runs in {
-                "flattered": gaps > 0,
-                "beyond_hoeffding": one and np.abs(gaps) > one,
-                "beyond_union": union and np.abs(gaps) > union,
-            }.items():
-                found[f"{who}_{name}"] = None if runs is None or not len(gaps) else float(np.mean(runs))
+            found[f"{who}_flattered"] = share_of(gaps > 0)
+            for name, epsilon in (("hoeffding", one), ("union", union)):
+                found[f"{who}_beyond_{name}"] = epsilon and share_of(np.abs(gaps) > epsilon)
         return found
 
 
@@ -131,16 +127,13 @@ class SizeOfK(_Repeats):
 
     def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
         sample, width = trials.sample_of(self._widest, batch), 1 / (len(self.ks) + 1)
-        whole, cells, _ = yield from trials.within(0, width, self._select(batch, sample, 0))
-        found = {"by_e_in": (yield from trials.at_share(width, self._e_out(batch, whole, cells)))}
+        whole, cells, _ = yield from within(0, width, self._select(batch, sample, 0))
+        found = {"by_e_in": (yield from at_share(width, self._e_out(batch, whole, cells)))}
         for done, k in enumerate(self.ks, 1):
-            fits, cells, found[f"e_val{k}"] = yield from trials.within(
-                done * width, width, self._select(batch, sample, k)
-            )
+            fits, cells, found[f"e_val{k}"] = yield from within(done * width, width, self._select(batch, sample, k))
             for name, of in (("minus", fits), ("retrained", whole)):
-                found[f"{name}{k}"] = yield from trials.at_share((done + 1) * width, self._e_out(batch, of, cells))
-            with np.errstate(invalid="ignore"):
-                found[f"miss{k}"] = np.abs(found[f"minus{k}"] - found[f"e_val{k}"])
+                found[f"{name}{k}"] = yield from at_share((done + 1) * width, self._e_out(batch, of, cells))
+            found[f"miss{k}"] = np.abs(trials.gap(found[f"minus{k}"], found[f"e_val{k}"]))
         self.tally.add(**found)
 
     @property

@@ -9,16 +9,18 @@ from lfd_desktop.core.bounds import hoeffding_epsilon
 from lfd_desktop.core.e_out import e_out
 from lfd_desktop.core.streams import Streams
 from lfd_desktop.core.validation import select
-from lfd_desktop.model import trials
 from lfd_desktop.model.candidates import Candidates, Fits
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import finite
+from lfd_desktop.model.labs.parts import all_training, parts_of
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.labs.validation import cross, folding, grid
-from lfd_desktop.model.points import Points
+from lfd_desktop.model.labs.words import diverged
+from lfd_desktop.model.progress import within
 from lfd_desktop.model.sampling import target_of
 from lfd_desktop.model.schema import put
+from lfd_desktop.model.setup import Data
 
 Cell = tuple[int, int]  # the places of Q and of λ
 JUDGES = ("e_in", "e_val", "e_cv", "e_out")
@@ -30,12 +32,12 @@ class Selection(Study):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment)
         data = experiment.data
-        self.train, self.target = folding.training_points(data), target_of(data)
+        self.train, self.target = folding.shared_out(data), target_of(data)
         self.k = len(data.points) - len(self.train)
         self.candidates = candidates = grid.candidates_of(experiment)
         self.folds = folding.deal(data, cross.folds_asked(experiment))
         folding.check_work(candidates, self.folds, f"{grid.SMALLER} Fewer folds help too.", "validation.highest")
-        self.heavy, self.models = candidates.heavy, candidates.shape[0] * candidates.shape[1]
+        self.heavy, self.models = candidates.heavy, candidates.count
         known = {"e_in": True, "e_val": self.k, "e_cv": True, "e_out": data.known, "e_test": data.test}
         self.errors = {name: np.full(candidates.shape, np.nan) for name, has in known.items() if has}
         self.retrained = {
@@ -60,25 +62,23 @@ class Selection(Study):
         done = 0.0
         for first, part in parts:
             width, folded = sum(part.sizes) / sum(whole.sizes), folding.Folding(part, self.folds)
-            yield from trials.within(done, width / 8, self._fit(part, first, self.train, retrained=False))
-            for share in folded.grow(part.sample(self.train.x[None], self.train.y[None])):
-                yield done + width * (1 + 6 * share) / 8
+            yield from within(done, width / 8, self._fit(part, first, data, retrained=False))
+            yield from within(done + width / 8, width * 6 / 8, folded.grow(part.sample(self.train)))
+            self._diverged += folded.diverged
             self.errors["e_cv"][first : first + part.shape[0]] = folded.e_cv
             if self.k:
-                yield from trials.within(done + width * 7 / 8, width / 8, self._fit(part, first, data.points, True))
+                yield from within(done + width * 7 / 8, width / 8, self._fit(part, first, all_training(data), True))
             done += width
 
-    def _fit(self, part: Candidates, first: int, points: Points, retrained: bool) -> Generator[float, None, None]:
-        data, tables = part.setup.data, self.retrained if retrained else self.errors
-        sample = part.sample(points.x[None], points.y[None])
-        fits = Fits(part, sample, Streams(data.seed))
+    def _fit(self, part: Candidates, first: int, data: Data, retrained: bool) -> Generator[float, None, None]:
+        tables = self.retrained if retrained else self.errors
+        samples = {name: part.sample(points) for name, points in parts_of(data).items()}
+        fits = Fits(part, samples["e_in"], Streams(data.seed))
         yield from fits.grow()
         self._diverged += fits.diverged
-        others = {"e_val": data.points[data.points.held], "e_test": data.test}
-        samples = {name: part.sample(p.x[None], p.y[None]) for name, p in others.items() if p and name in tables}
         for i, w in enumerate(fits.w):
             self._w[first + i, retrained] = w[0]
-            for name, on in (samples | {"e_in": sample}).items():
+            for name, on in samples.items():
                 tables[name][first + i] = part.errors(on, w)[0]
                 yield 1.0
             for j in range(part.shape[1] if self.target else 0):
@@ -118,14 +118,11 @@ class Selection(Study):
         if (cell := self.shown()) is None:
             return experiment
         changes = self.candidates.changes(*cell) | {"bounds.models": self.models, "page": "workbench", "step": None}
-        if self.retrains:
-            points = experiment.data.points
-            freed = points.holding(np.zeros(len(points), dtype=bool))
-            experiment = put(experiment, {"data.validate": "0", "data.points": freed})
-        return change(experiment, changes)
+        data = all_training(experiment.data) if self.retrains else experiment.data
+        return change(put(experiment, {"data": data}), grid.standing_in(experiment) | changes)
 
     def remark(self) -> str:
-        return cross.diverged(self._diverged) or self._one_class
+        return diverged(self._diverged) or self._one_class
 
     def figures(self) -> Named:
         bounded, delta = self.k and not self.experiment.data.real, self.experiment.bounds.delta

@@ -27,6 +27,10 @@ class ValidationSettings(Group, frozen=True):
         ),
     ] = 10
     fold: Annotated[int, Setting("Fold", "The fold on the canvas", 1, limits.ROWS)] = 1
+    ridge: Annotated[
+        bool,
+        Setting("Fit by ridge", "In the place of a perceptron, which has no λ and stops long before it can overfit"),
+    ] = True
     lowest: Annotated[int, Setting("Q from", "The lowest order to try", 0, limits.ORDER)] = 1
     highest: Annotated[
         int | None, Setting("Q up to", "Automatic is 10, or the last order with at most 45 weights", 0, limits.ORDER)

@@ -12,9 +12,15 @@ from lfd_desktop.model.labs.examples import BAGGING
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.bagging.canvas import BlendCanvas
-from lfd_desktop.ui.labs.on_workbench import ROLES, Tiles, WorkbenchView, symbol
+from lfd_desktop.ui.labs.figures import (
+    Tiles,
+    role_of,
+    small_print,
+    symbol,
+)
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.widgets.cards import button
-from lfd_desktop.ui.widgets.labels import NumberGrid, Text
+from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 from lfd_desktop.ui.widgets.stepper import Stepper
@@ -42,9 +48,8 @@ class BagView(WorkbenchView[Bag]):
         self._remark = self.add_remark()
         self._card = self.right.card("THE BLEND")
         self._tiles = Tiles(self._card, "e_in", "e_oob", "e_out")
-        self._table, self._said = self._card.add(NumberGrid()), self._card.add(Text("", "muted", "small"))
-        self._bound = self.right.card("WHAT HOLDS").add(Text("", "muted", "small"))
-        self._bound.setObjectName("vote_bound")
+        self._table, self._said = self._card.add(NumberGrid()), small_print(self._card)
+        self._bound = small_print(self.right.card("WHAT HOLDS"), "vote_bound")
         self.add_examples(BAGGING)
         self._members: tuple[Bag, Members] | None = None
 
@@ -105,8 +110,8 @@ class BagView(WorkbenchView[Bag]):
         for name in ("e_in", "e_val", "e_test", "e_oob", *["e_out"] * revealed):
             values = study.curves[name][:made]
             if np.isfinite(values).any():
-                marks.append(Curve(members, values, role=ROLES[name], label=symbol(name)))
-                marks += [Dots(members, values, 6, role=ROLES[name])] * (study.size == 1)
+                marks.append(Curve(members, values, role=role_of(name), label=symbol(name)))
+                marks += [Dots(members, values, 6, role=role_of(name))] * (study.size == 1)
                 settled = values[made // 5 :] if study.real else values  # early disasters would flatten the rest
                 top = max(top, float(settled[np.isfinite(settled)].max(initial=0)))
         if revealed and (alone := figures["single_e_out"]) is not None:

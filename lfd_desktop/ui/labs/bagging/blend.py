@@ -10,14 +10,16 @@ from lfd_desktop.model.labs.bagging.blend import Blend, source_of
 from lfd_desktop.model.pins import LETTERS
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.bagging.canvas import BlendCanvas
-from lfd_desktop.ui.labs.on_workbench import Tiles, WorkbenchView, symbol
+from lfd_desktop.ui.labs.figures import (
+    Tiles,
+    small_print,
+    symbol,
+)
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.widgets.cards import button
-from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Text
+from lfd_desktop.ui.widgets.labels import Formula, NumberGrid
 from lfd_desktop.ui.widgets.marks import Mark, Note
 from lfd_desktop.ui.widgets.markup import Verbatim
-from lfd_desktop.ui.workbench.data_card import data_card
-from lfd_desktop.ui.workbench.model_cards import learner_card
-from lfd_desktop.ui.workbench.regularization_card import regularization_card
 
 _FORMULAS = {  # by whether y is real, and whether α is fitted
     (False, False): r"G(\mathbf{x}) = \text{sign}\, \sum_m g_m(\mathbf{x})",
@@ -42,9 +44,7 @@ class BlendView(WorkbenchView[Blend]):
         card.setting("bagging.weighting", own_points)
         xor = button("Try three lines on XOR", lambda: document.set({"bagging.source": "xor"}))
         card.add(xor, own_points, key="bagging.source")
-        self.left.add(data_card(document, "DATA"), own_points)
-        for made in (learner_card(document, "LEARNER"), regularization_card(document, title="REGULARIZATION")):
-            self.left.add(made, lambda e: source_of(e) == "orders")
+        self.add_setup(own_points, None, lambda e: source_of(e) == "orders")
         self.canvas = BlendCanvas("The blend")
         self.stack((self.canvas, 1))
         self._remark = self.add_remark()
@@ -52,8 +52,7 @@ class BlendView(WorkbenchView[Blend]):
         self._formula, self._tiles = card.add(Formula(size=1.05)), Tiles(card, "e_in", "e_val", "e_out")
         self._table = card.add(NumberGrid())
         self._table.setObjectName("members")
-        self._holds = self.right.card("WHAT HOLDS").add(Text("", "muted", "small"))
-        self._holds.setObjectName("blend_bound")
+        self._holds = small_print(self.right.card("WHAT HOLDS"), "blend_bound")
 
     def draw(self, study: Blend) -> None:
         view, data, figures = study.experiment.view, study.data, study.figures()
@@ -114,6 +113,10 @@ def _caveat(study: Blend) -> str:
         return "α was fitted on the validation points, so E_val is no longer a clean estimate of E_out."
     if study.seen:
         return f"Some pinned run trained on {study.seen:,} of the validation points, so E_val is not a clean estimate."
+    if study.k and not study.clean:
+        return (
+            f"E_val has already chosen among {study.experiment.bounds.models:,} models, so it is not a clean estimate."
+        )
     return ""
 
 
@@ -123,7 +126,7 @@ def _what_holds(study: Blend, epsilon: float | None) -> str:
     if study.source == "xor":
         first = "No line gets all four points right, yet the vote of three does."
     elif epsilon is None:
-        first = "Hoeffding needs points that neither the members nor α have seen."
+        first = "Hoeffding needs points that had no say in the members or in α."
     else:
         sure = text.percent(1 - study.experiment.bounds.delta)
         first = f"**Hoeffding ±{epsilon:.3f}** around E_val, {sure} sure, if these points are a random sample and "

@@ -7,14 +7,24 @@ import numpy as np
 from lfd_desktop.model import text
 from lfd_desktop.model.labs.growth.studies import Bounded
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    asked,
+    role_of,
+    says_nothing,
+    small_print,
+)
 from lfd_desktop.ui.labs.growth.cards import TheoryCard, set_card
 from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.widgets.cards import row
-from lfd_desktop.ui.widgets.labels import Formula, Text, Tile
-from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Note, Rule
+from lfd_desktop.ui.widgets.labels import Formula, Tile
+from lfd_desktop.ui.widgets.marks import Curve, Dots
 from lfd_desktop.ui.widgets.plot import Plot
 
-_LOOKS = {"all": ("2ᴺ", "ghost", 1.5, ""), "m_h": ("m_H", "vc", 2.5, ""), "sauer": ("Sauer", "series2", 2, "dash")}
+_LOOKS = {
+    "all": ("2ᴺ", "ghost", 1.5, ""),
+    "m_h": ("m_H", "vc", 2.5, ""),
+    "sauer": ("Sauer", role_of("sauer"), 2, "dash"),
+}
 _LOG_LIMIT = 600  # beyond it a number is off any plot, and would overflow
 
 
@@ -29,15 +39,13 @@ class BoundView(LabView[Bounded]):
             card.setting(path)
         self.chances = Plot("The VC bound on the chance of a gap", "", "bound on P[gap > ε]", log_x=True, log_y=True)
         self.widths = Plot("The gap that the VC bound allows", "N", "gap allowed", log_x=True, log_y=True)
-        self.centre.addWidget(self.chances, 4)
-        self.centre.addWidget(self.widths, 5)
+        self.stack((self.chances, 4), (self.widths, 5))
         card = self.right.card("THE VC BOUND")
         card.add(Formula(r"\mathbb{P}[\text{gap} > \epsilon] \le 4\, m_{\mathcal{H}}(2N)\, e^{-\epsilon^2 N/8}"))
         self._chance, self._width = Tile("Chance at most", "vc"), Tile("Gap at most", "vc")
         self._width.value.setObjectName("vc_epsilon")
         card.add(row(self._chance, self._width, even=True))
-        self._verdict = card.add(Text("", "muted", "small"))
-        self._verdict.setObjectName("verdict")
+        self._verdict = small_print(card, "verdict")
         card.sentence(
             lambda _: (
                 "The gap is |E_in − E_out|, for every h in H at once, on a random sample. "
@@ -64,8 +72,8 @@ class BoundView(LabView[Bounded]):
 
     def _draw_plots(self, study: Bounded, largest: int) -> None:
         sizes = sorted({round(size) for size in np.geomspace(1, largest, 240).tolist()} | {study.n})
-        chances: list[Mark] = [Bars(0, math.inf, 1, math.inf, role="faint", alpha=0.6)]
-        widths: list[Mark] = [*chances, Note(0.99, 0.99, "says nothing", (1, 0), pinned=True, role="muted")]
+        chances = [*says_nothing(), *asked(study.n, "δ", study.delta)]
+        widths = [*says_nothing(), *asked(study.n, "ε", study.epsilon)]
         peak = 1.0
         for form, (label, role, weight, dash) in _LOOKS.items():
             if form in study.forms:
@@ -77,14 +85,8 @@ class BoundView(LabView[Bounded]):
                     peak = float(chance.max()) if study.hypotheses.d_vc else 1e12
                     chances.append(Dots(study.n, chance[here], 11, role=role))
                     widths.append(Dots(study.n, width[here], 11, role=role))
-        for plot, marks, level, name in (
-            (self.chances, chances, study.delta, "δ"),
-            (self.widths, widths, study.epsilon, "ε"),
-        ):
-            asked = Note(1, level, f"{name} = {text.number(level)}", (0, 0), role="muted")
-            plot.draw(
-                marks[0], Rule(y=level, width=1, dash="dot"), Rule(study.n, width=1, role="ghost"), *marks[1:], asked
-            )
+        self.chances.draw(*chances)
+        self.widths.draw(*widths)
         low, high = math.log10(min(study.delta, 0.01) / peak**0.3) - 2, 1.15 * math.log10(peak) + 2
         step = math.ceil((high - low) / 6)
         powers = range(math.ceil(low / step) * step, math.floor(high - step / 4), step)

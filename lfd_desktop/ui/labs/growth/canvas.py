@@ -15,16 +15,10 @@ from lfd_desktop.model.labs.growth.places import EDGE, REACH, UNIT
 from lfd_desktop.model.labs.growth.studies import Counted
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.widgets.board import Board, Panes
+from lfd_desktop.ui.widgets.board import ARROWS, Board, Panes
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note
 from lfd_desktop.ui.widgets.xspace import SHADING, class_dots, sticks
 
-ARROWS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Down: (0, -1),
-    Qt.Key.Key_Up: (0, 1),
-}
 FLAT = 3.0  # the width of a picture of x₁ alone, over its height
 _SCALE = EDGE / UNIT
 _SLIP, _GRASP, _SIZE = 5, 13, 14  # pixels

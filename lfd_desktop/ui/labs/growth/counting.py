@@ -8,6 +8,10 @@ from lfd_desktop.model import text
 from lfd_desktop.model.labs.growth.places import MOST
 from lfd_desktop.model.labs.growth.studies import Counted
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    role_of,
+    small_print,
+)
 from lfd_desktop.ui.labs.growth.canvas import PointsCanvas
 from lfd_desktop.ui.labs.growth.cards import TheoryCard, points_card, set_card
 from lfd_desktop.ui.labs.growth.gallery import Gallery
@@ -44,8 +48,7 @@ class _PointsView(LabView[Counted]):
         self._count, self._most = Tile("Dichotomies"), Tile("m_H(N)", "vc")
         self._count.value.setObjectName("dichotomies")
         card.add(row(self._count, self._most, even=True))
-        self._verdict = card.add(Text("", "muted", "small"))
-        self._verdict.setObjectName("verdict")
+        self._verdict = small_print(card, "verdict")
         self.right.add(TheoryCard(document))
 
     def draw(self, study: Counted) -> None:
@@ -97,7 +100,7 @@ class GrowthView(_PointsView):
         known = np.array(m_h, dtype=float)
         marks: list[Mark] = [
             Curve(sizes, [2**n for n in sizes], 1.5, role="ghost", label="2ᴺ"),
-            Curve(sizes, sauer, 2, "dash", role="series2", label="Sauer"),
+            Curve(sizes, sauer, 2, "dash", role=role_of("sauer"), label="Sauer"),
             Curve(sizes, known, 2.5, role="vc", label="m_H(N)"),
             Dots(sizes, known, 7, role="vc"),
             Dots(sizes[: study.n], study.counts[1:], 14, fill="ring", role="e_in", label="your points"),

@@ -9,8 +9,8 @@ from lfd_desktop.core.dichotomies import labels_of
 from lfd_desktop.model.labs.growth.studies import Counted
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.growth.canvas import ARROWS, FLAT
-from lfd_desktop.ui.widgets.board import Board, Panes
+from lfd_desktop.ui.labs.growth.canvas import FLAT
+from lfd_desktop.ui.widgets.board import ARROWS, Board, Panes
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Mark, Note
 from lfd_desktop.ui.widgets.xspace import SHADING, class_dots
 

@@ -13,12 +13,18 @@ from lfd_desktop.model.labs.hoeffding.marbles import Bin, Sizes, streams_of
 from lfd_desktop.model.labs.hoeffding.settings import MOST_SAMPLES
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    EXACT,
+    HIDDEN,
+    asked,
+    says_nothing,
+)
 from lfd_desktop.ui.labs.hoeffding import parts
 from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.cards import Card, button, row
 from lfd_desktop.ui.widgets.labels import Text, Tile
-from lfd_desktop.ui.widgets.marks import Arrow, Bars, Curve, Dots, Mark, Note, Rule
+from lfd_desktop.ui.widgets.marks import Arrow, Curve, Dots, Mark
 from lfd_desktop.ui.widgets.plot import Plot
 
 _IN_THE_BIN = Streams(0)("bin").permutation(100)  # pictured; each marble drawn is put back
@@ -48,13 +54,12 @@ class BinView(LabView[Bin]):
         card.add(row(one, button(f"{_POURED:,} more", self._pour), even=True), key=key)
         card.add(button("Start again with one", lambda: document.set(parts.afresh(document) | {key: 1})), key=key)
         self.picture, self.histogram = Board("The bin and a sample"), parts.TailHistogram(("ν", "μ"))
-        self.centre.addWidget(self.picture, 2)
-        self.centre.addWidget(self.histogram, 3)
+        self.stack((self.picture, 2), (self.histogram, 3))
         self._nu, self._mu = Tile("ν", "e_in"), Tile("μ", "e_out")
         self._mu.value.setObjectName("mu")
         self.right.card("THE LATEST SAMPLE").add(row(self._nu, self._mu, even=True))
-        self.right.add(tails := parts.TailCard(document, _GAP))
-        self._tails, self.pouring = tails, QTimer(self, interval=_POUR_FRAME_MS)
+        self._tails, self.pouring = parts.TailCard(document, _GAP), QTimer(self, interval=_POUR_FRAME_MS)
+        self.right.add(self._tails)
         self.pouring.timeout.connect(self._pour_on)
         self._poured = range(0)  # from the samples now drawn to those wanted
         self._gesture: object = None
@@ -62,7 +67,7 @@ class BinView(LabView[Bin]):
     def draw(self, study: Bin) -> None:
         red, revealed = study.latest or 0, study.experiment.view.target
         self._nu.say(text.error(red / study.n), parts.out_of(red, study.n, "red"))
-        self._mu.say(*((text.number(study.mu), "red in the bin") if revealed else parts.HIDDEN))
+        self._mu.say(*((text.number(study.mu), "red in the bin") if revealed else HIDDEN))
         self._tails.show_study(study)
         self.histogram.show_study(study)
         self.picture.show_picture(lambda width, height: _bin_and_sample(study, width, height))
@@ -128,8 +133,8 @@ class SizesView(LabView[Sizes]):
         card.add(parts.afresh_button(document, "Draw again"), key="hoeffding.draw")
         self.plot = Plot("Bad samples against N", "N", "P[|ν − μ| > ε]", log_x=True, log_y=True)
         self.centre.addWidget(self.plot)
-        self.right.add(tails := parts.TailCard(document, _GAP))
-        self._tails = tails
+        self._tails = parts.TailCard(document, _GAP)
+        self.right.add(self._tails)
         card = self.right.card("HOW LARGE MUST N BE?")
         self._needed = card.add(Text("", "", "small"))
         card.sentence(
@@ -152,17 +157,14 @@ class SizesView(LabView[Sizes]):
         sizes = np.geomspace(1, study.largest, 200)
         bound = np.exp([max(bounds.hoeffding_log_probability(n, study.epsilon), -50) for n in sizes.tolist()])
         marks: list[Mark] = [
-            Bars(0, math.inf, 1, math.inf, role="faint", alpha=0.6),
-            Note(0.99, 0.995, "says nothing", (1, 0), pinned=True, role="muted"),
-            Rule(study.n, width=1, role="ghost"),
-            Rule(y=delta, width=1, dash="dot"),
-            Note(1, delta, f"δ = {text.number(delta)}", (0, 0), role="muted"),
-            Curve(sizes, bound, 2.5, role=parts.HOEFFDING, label="Hoeffding"),
+            *says_nothing(),
+            *asked(study.n, "δ", delta),
+            Curve(sizes, bound, 2.5, role="hoeffding", label="Hoeffding"),
         ]
         if study.experiment.view.target:
             exact = np.maximum(list(study.exact.values()), study.FLOOR / 1000)
             marks += [
-                Curve(list(study.exact), exact, 1.5, role=parts.EXACT, label="exact"),
+                Curve(list(study.exact), exact, 1.5, role=EXACT, label="exact"),
                 Dots(list(study.measured), list(study.measured.values()), 9, role="e_in", label="measured"),
             ]
         self.plot.set_range((0.9, study.largest), (study.FLOOR, 5))

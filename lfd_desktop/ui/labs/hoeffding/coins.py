@@ -11,13 +11,18 @@ from lfd_desktop.model.labs.hoeffding.coins import Coins
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    EXACT,
+    either_side,
+    small_print,
+)
 from lfd_desktop.ui.labs.hoeffding import parts
 from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.cards import button, row
-from lfd_desktop.ui.widgets.histogram import histogram, shares
-from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Text, Tile
-from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Note, Rule
+from lfd_desktop.ui.widgets.histogram import histogram, tallest
+from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Tile
+from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 
 _SHADES, _FLIPS_SPELLED = 8, 20
@@ -42,20 +47,18 @@ class CoinsView(LabView[Coins]):
             Plot("Three coins over many games", "ν, the share of heads"),
         )
         self.plot.set_ticks("left", [(2.35 - i, name) for i, name in enumerate(("first", "random", "best"))])
-        self.centre.addWidget(self.table, 1)
-        self.centre.addWidget(self.plot, 2)
+        self.stack((self.table, 1), (self.plot, 2))
         card = self.right.card("THE BEST COIN OF THIS GAME")
         self._best, self._again = Tile("As picked", "e_in"), Tile("Flipped again", "e_test")
         self._again.value.setObjectName("again")
         card.add(row(self._best, self._again, even=True))
-        self._luck = card.add(Text("", "muted", "small"))
+        self._luck = small_print(card)
         card = self.right.card("HOW OFTEN IS |ν − ½| > ε?")
         self._grid = card.add(NumberGrid())
-        self._hoeffding, self._union = Tile("Hoeffding", parts.HOEFFDING), Tile("Union", parts.UNION)
+        self._hoeffding, self._union = Tile("Hoeffding", "hoeffding"), Tile("Union", "union")
         card.add(row(self._hoeffding, self._union, even=True))
         card.add(Formula(r"\mathbb{P}[\text{any coin is bad}] \le 2Me^{-2\epsilon^2 N}"))
-        self._verdict = card.add(Text("", "muted", "small"))
-        self._verdict.setObjectName("verdict")
+        self._verdict = small_print(card, "verdict")
 
     def draw(self, study: Coins) -> None:
         found, again = study.figures(), study.again
@@ -90,14 +93,14 @@ class CoinsView(LabView[Coins]):
                 np.add.reduceat(each, firsts)
                 for each in (study.tallies[pick], study.tallies[pick] * bad, study.chances[pick])
             )
-            scale = _ROW / max(shares(tally).max(), chances.max())
-            for bars in histogram(edges, tally, in_tails, label="share of games", tail_label="bad"):
-                assert isinstance(bars, Bars)
+            both = histogram(edges, tally, in_tails, label="share of games", tail_label="bad")
+            scale = _ROW / max(tallest(both), chances.max())
+            for bars in both:
                 low, high = (floor + scale * np.asarray(edge) for edge in (bars.bottom, bars.top))
                 marks.append(replace(bars, bottom=low, top=high))
             across, up = parts.steps(edges, chances)
             marks += [
-                Curve(across, floor + scale * up, 1.5, role=parts.EXACT, label="exact"),
+                Curve(across, floor + scale * up, 1.5, role=EXACT, label="exact"),
                 Rule(y=floor, width=1, role="ghost"),
             ]
             broken = _breaks(study, found, name)
@@ -105,9 +108,8 @@ class CoinsView(LabView[Coins]):
             said = f"P[bad] = {text.number(found[f'{name}_exact'])} {'>' if broken else '≤'} "
             said += f"{text.from_log(study.log_bound(1), 3)}: Hoeffding {outcome}"
             marks.append(Note(0.5, floor + 0.98, said, (0.5, 0), boxed=True, role="warning" if broken else "muted"))
-        limits = [Rule(0.5 + side * study.epsilon, width=1, dash="dash", role="warning") for side in (-1, 1)]
         self.plot.set_range((edges[0] - 0.01, edges[-1] + 0.01), (0, 3))
-        self.plot.draw(*limits, *marks)
+        self.plot.draw(*either_side(study.epsilon, "warning", about=0.5, width=1), *marks)
 
     def _flip_again(self) -> None:
         self.document.set({"hoeffding.again": self.document.experiment.hoeffding.again + 1})

@@ -7,15 +7,15 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.outlines import half_planes
-from lfd_desktop.model import text
 from lfd_desktop.model.labs.hoeffding.marbles import F, Fixed
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    Tiles,
+)
 from lfd_desktop.ui.labs.hoeffding import parts
 from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.widgets.board import Board, Panes
-from lfd_desktop.ui.widgets.cards import row
-from lfd_desktop.ui.widgets.labels import Tile
 from lfd_desktop.ui.widgets.marks import Bars, Dots, Mark
 from lfd_desktop.ui.widgets.xspace import SHADING, point_size
 
@@ -27,10 +27,6 @@ _GRASP = 14  # pixels
 class _Grip:
     handles: Floats  # where they were at the press
     held: int | None  # None slides the whole line
-
-
-def target_line(pane: Panes) -> Mark:
-    return pane.boundaries(list(half_planes(F.w)), 2, dash="dot", role="e_out", label="target f")
 
 
 class FixedView(LabView[Fixed]):
@@ -48,10 +44,8 @@ class FixedView(LabView[Fixed]):
             card.setting(path)
         card.add(parts.afresh_button(document, "New sample"), key="hoeffding.draw")
         self.plane, self.histogram = Board("A fixed h against f"), parts.TailHistogram(("E_in", "E_out"))
-        self.centre.addWidget(self.plane, 6)
-        self.centre.addWidget(self.histogram, 5)
-        self._e_in, self._e_out = Tile("E_in = ν", "e_in"), Tile("E_out = μ", "e_out")
-        self.right.card("THE SAMPLE SHOWN").add(row(self._e_in, self._e_out, even=True))
+        self.stack((self.plane, 6), (self.histogram, 5))
+        self._tiles = Tiles(self.right.card("THE SAMPLE SHOWN"), e_in="E_in = ν", e_out="E_out = μ")
         self.right.add(tails := parts.TailCard(document, r"E_\text{in} - E_\text{out}"))
         tails.sentence(
             lambda _: (
@@ -66,8 +60,8 @@ class FixedView(LabView[Fixed]):
 
     def draw(self, study: Fixed) -> None:
         wrong = int(study.wrong.sum())
-        self._e_in.say(text.error(wrong / study.n), parts.out_of(wrong, study.n, "wrong"))
-        self._e_out.say(*((text.error(study.mu), "the red share") if study.experiment.view.target else parts.HIDDEN))
+        remarks = {"e_in": parts.out_of(wrong, study.n, "wrong"), "e_out": "the red share"}
+        self._tiles.say({"e_in": wrong / study.n, "e_out": study.mu}, remarks)
         self._tails.show_study(study)
         self.histogram.show_study(study)
         self.plane.show_picture(lambda width, height: self._picture_of(study, width, height))
@@ -91,7 +85,7 @@ class FixedView(LabView[Fixed]):
             marks += [
                 Bars(*pane.sides, role=parts.GREEN, alpha=0.08),
                 pane.patches([np.r_[f, h]], role=parts.RED, alpha=SHADING),
-                target_line(pane),
+                parts.target_line(pane),
             ]
         left = 0.55 * width + theme.px(10)
         room = left, (height - side) / 2, width - left, side

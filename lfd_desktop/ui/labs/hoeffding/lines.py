@@ -8,12 +8,16 @@ from lfd_desktop.core.outlines import half_planes
 from lfd_desktop.model import text
 from lfd_desktop.model.labs.hoeffding.lines import Lines
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    GAP,
+    Tiles,
+    small_print,
+)
 from lfd_desktop.ui.labs.hoeffding import parts
-from lfd_desktop.ui.labs.hoeffding.fixed import target_line
 from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.cards import row
-from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Text, Tile
+from lfd_desktop.ui.widgets.labels import Formula, NumberGrid
 from lfd_desktop.ui.widgets.marks import Area, Curve, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 from lfd_desktop.ui.widgets.xspace import class_dots, point_size
@@ -40,23 +44,18 @@ class LinesView(LabView[Lines]):
         top = row(self.plane, self.errors, even=True)
         for part in (top, self.plane, self.errors, self.gaps):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.centre.addWidget(top, 1)
-        self.centre.addWidget(self.gaps, 1)
+        self.stack((top, 1), (self.gaps, 1))
         self._means = self.right.card("MEANS")
-        self._tiles = {"e_in": Tile("E_in", "e_in"), "e_out": Tile("E_out", "e_out"), "gap": Tile("Gap", "warning")}
-        self._means.add(row(*self._tiles.values(), even=True))
+        self._tiles = Tiles(self._means, "e_in", "e_out", "gap")
         card = self.right.card("HOW WIDE CAN THE GAP BE?")
         card.add(Formula(r"|E_\text{in} - E_\text{out}| \le \sqrt{\ln(2M/\delta) \,/\, 2N}"))
-        self._grid, self._verdict = card.add(NumberGrid()), card.add(Text("", "muted", "small"))
-        self._verdict.setObjectName("verdict")
+        self._grid, self._verdict = card.add(NumberGrid()), small_print(card, "verdict")
 
     def draw(self, study: Lines) -> None:
         found, experiment = study.figures(), study.experiment
         m, asked, revealed = experiment.hoeffding.lines, experiment.bounds, experiment.view.target
         self._means.heading.say(f"MEANS OVER {text.count(study.done, 'run').upper()}")
-        for name, tile in self._tiles.items():
-            remark = f"± {text.error(found['gap_se'])}" if name == "gap" and found["gap_se"] else ""
-            tile.say(*((text.error(found[name]), remark) if revealed or name == "e_in" else ("?", "")))
+        self._tiles.say_means(found)
 
         def measured(name: str) -> str:
             return text.error(found[name]) if revealed else "?"
@@ -67,7 +66,7 @@ class LinesView(LabView[Lines]):
             ("Hoeffding", text.error(found["hoeffding_epsilon"]), measured("hoeffding_broken")),
             ("Union", text.error(found["union_epsilon"]), measured("union_broken")),
         ]
-        self._grid.set(rows, ["warning", parts.HOEFFDING, parts.UNION])
+        self._grid.set(rows, [GAP, "hoeffding", "union"])
         log_chance = bounds.hoeffding_log_probability(study.n, asked.epsilon, m)
         self._verdict.say(
             f"A bound may be broken in a share δ = {text.number(asked.delta)} of the runs. "
@@ -86,19 +85,19 @@ class LinesView(LabView[Lines]):
         errors: list[Mark] = [Rule(experiment.hoeffding.lines, width=1, role="ghost")]
         gaps: list[Mark] = [
             *errors,
-            Curve(sizes, union, 2.5, role=parts.UNION, label="union"),
-            Rule(y=study.bound(1), width=2, dash="dash", role=parts.HOEFFDING, label="Hoeffding"),
+            Curve(sizes, union, 2.5, role="union", label="union"),
+            Rule(y=study.bound(1), width=2, dash="dash", role="hoeffding", label="Hoeffding"),
         ]
         if study.done:
             e_in, e_out = study.e_in.mean(axis=0), study.e_out.mean(axis=0)
             errors.append(Curve(sizes, e_in, 2.5, role="e_in", label="E_in"))
             if experiment.view.target:
                 wide, sure = [study.wide_gap(i) for i in range(len(sizes))], text.percent(1 - experiment.bounds.delta)
-                errors.insert(0, Area.between(sizes.astype(float), e_in, e_out, "warning", 0.15))
+                errors.insert(0, Area.between(sizes.astype(float), e_in, e_out, GAP, 0.15))
                 errors.append(Curve(sizes, e_out, 2.5, role="e_out", label="E_out"))
                 gaps += [
-                    Curve(sizes, wide, 2.5, role="warning", label=f"{sure} of runs"),
-                    Area.between(sizes.astype(float), 0 * e_in, e_out - e_in, "warning", 0.15, "mean"),
+                    Curve(sizes, wide, 2.5, role=GAP, label=f"{sure} of runs"),
+                    Area.between(sizes.astype(float), 0 * e_in, e_out - e_in, GAP, 0.15, "mean"),
                 ]
         self.errors.set_range((1, sizes[-1] * 1.05), (0, 0.6))
         self.gaps.set_range((1, sizes[-1] * 1.05), (0, 1.08 * union[-1]))
@@ -116,7 +115,7 @@ def _one_run(study: Lines, width: float, height: float) -> list[Mark]:
     return [
         pane.boundaries([half_planes(listed).reshape(-1, 2)], 1, role="ghost", alpha=faint, label="H"),
         pane.frames(role="ghost"),
-        *([target_line(pane)] if experiment.view.target else []),
+        *([parts.target_line(pane)] if experiment.view.target else []),
         pane.boundaries(list(half_planes(g)), 2.6, label="g"),
         *class_dots(*pane.in_each(x), y, False, point_size(6 * len(x))),
     ]

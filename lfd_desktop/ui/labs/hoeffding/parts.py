@@ -7,20 +7,26 @@ import numpy as np
 from PySide6.QtWidgets import QPushButton
 
 from lfd_desktop.core.arrays import Floats, Ints, Mask
+from lfd_desktop.core.outlines import half_planes
 from lfd_desktop.model import text
-from lfd_desktop.model.labs.hoeffding.marbles import Sampled
+from lfd_desktop.model.labs.hoeffding.marbles import F, Sampled
 from lfd_desktop.model.labs.hoeffding.settings import LAST_DRAW
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    EXACT,
+    HIDDEN,
+    either_side,
+    small_print,
+)
 from lfd_desktop.ui.widgets.board import Panes
 from lfd_desktop.ui.widgets.cards import Card, button, row
-from lfd_desktop.ui.widgets.histogram import Histogram, histogram, shares
-from lfd_desktop.ui.widgets.labels import Formula, Text, Tile
+from lfd_desktop.ui.widgets.histogram import Histogram, histogram
+from lfd_desktop.ui.widgets.labels import Formula, Tile
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
 
-RED, GREEN, EXACT, HOEFFDING, UNION = "series3", "series4", "accent", "e_val", "series2"
+RED, GREEN = "series3", "series4"
 MARBLES_SHOWN = 1000
-HIDDEN = "?", "T reveals it"
 _BARS = 200  # the most across a histogram; beyond that, neighbouring counts share one
 _REMARK_LETTERS = 19
 Box = tuple[float, float, float, float]
@@ -47,6 +53,10 @@ def marbles(across: Floats, down: Floats, red: Mask, size: float, labels: tuple[
         Dots(across[~red], down[~red], size, fill="hollow", role=GREEN, label=labels[1]),
         Dots(across[red], down[red], size, role=RED, label=labels[0]),
     ]
+
+
+def target_line(pane: Panes) -> Mark:
+    return pane.boundaries(list(half_planes(F.w)), 2, dash="dot", role="e_out", label="target f")
 
 
 def dot_size(panes: Panes) -> float:
@@ -94,16 +104,15 @@ class TailHistogram(Histogram):
             np.add.reduceat(each, firsts) for each in (study.tally, study.tally * study.bad * revealed, study.chances)
         )
         tail_label = f"gap > {text.number(epsilon)}" * revealed
-        marks, tallest = histogram(edges, tally, in_tails, label="measured", tail_label=tail_label), shares(tally).max()
+        marks = list[Mark](histogram(edges, tally, in_tails, label="measured", tail_label=tail_label))
         if revealed:
-            tallest = max(tallest, chances.max())
             marks += [
                 Curve(*steps(edges, chances), 1.5, role=EXACT, label="exact"),
-                *(Rule(mu + side * epsilon, width=1, dash="dash", role="warning") for side in (-1, 1)),
+                *either_side(epsilon, "warning", about=mu, width=1),
                 Rule(mu, width=2, dash="dot", role="e_out", label=self._names[1]),
             ]
         margin = 0.5 / n + span / 100
-        self.show_bars((low - margin, low + span + margin), float(tallest), *marks)
+        self.show_bars((low - margin, low + span + margin), *marks, room_for=chances.max() * revealed)
 
 
 class TailCard(Card):
@@ -113,12 +122,12 @@ class TailCard(Card):
         super().__init__(document, "HOW OFTEN IS A SAMPLE BAD?")
         self.add(Formula(rf"\mathbb{{P}}[\,|{gap}| > \epsilon\,] \le 2e^{{-2\epsilon^2 N}}"))
         self._measured, self._exact = Tile("Measured"), Tile("Exact", EXACT)
-        self._bound, self._slack = Tile("Hoeffding", HOEFFDING), Tile("Bound ÷ exact", "muted")
+        self._bound, self._slack = Tile("Hoeffding", "hoeffding"), Tile("Bound ÷ exact", "muted")
         for name, tile in (("measured", self._measured), ("exact", self._exact), ("hoeffding", self._bound)):
             tile.value.setObjectName(name)
         self.add(row(self._measured, self._exact, even=True))
         self.add(row(self._bound, self._slack, even=True))
-        self._remark = self.add(Text("", "muted", "small"))
+        self._remark = small_print(self)
 
     def show_study(self, study: Sampled) -> None:
         bad, drawn, log_exact, log_bound = study.bad_samples, study.drawn, study.log_exact, study.log_bound

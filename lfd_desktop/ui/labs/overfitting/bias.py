@@ -1,28 +1,27 @@
 """The cloud of fits, their mean and their spread, and the three parts of E_out."""
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout
 
 from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.overfitting.bias_variance import BiasVariance, case_of, classic_changes
-from lfd_desktop.model.labs.repeat.words import signed
 from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.words import signed
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    small_print,
+)
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.widgets.cards import button, row
+from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.controls import Choice
-from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Text, Tile
+from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Tile
 from lfd_desktop.ui.widgets.marks import Area, Bars, Curve, Dots, Mark
 from lfd_desktop.ui.widgets.plot import Plot
 from lfd_desktop.ui.widgets.xspace import bundle, point_size
-from lfd_desktop.ui.workbench.data_card import data_card
-from lfd_desktop.ui.workbench.model_cards import hypothesis_card, learner_card
-from lfd_desktop.ui.workbench.regularization_card import regularization_card
 
 _PARTS = {"bias": "series0", "variance": "series1", "noise": "ghost"}
 _DOMINANT = 0.01  # one run in thousands that carries this share of the mean
@@ -30,6 +29,10 @@ _DOMINANT = 0.01  # one run in thousands that carries this share of the mean
 
 def _classic(experiment: Experiment) -> bool:
     return case_of(experiment) != "workbench"
+
+
+def _own(experiment: Experiment) -> bool:
+    return not _classic(experiment)
 
 
 class _Case(Choice):
@@ -58,27 +61,17 @@ class BiasView(WorkbenchView[BiasVariance]):
         card.setting("overfitting.points", _classic)
         card.setting("overfitting.decay", _classic)
         card.setting("overfitting.bias_runs")
-        self.send = card.add(button("Send to the workbench", self._send), _classic, key="page")
-        for each in (
-            data_card(document, "DATA"),
-            hypothesis_card(document, "HYPOTHESIS SET"),
-            learner_card(document, "LEARNER"),
-            regularization_card(document, title="REGULARIZATION"),
-        ):
-            self.left.add(each, lambda e: not _classic(e))
+        self.send = parts.sender(self, card, lambda study: classic_changes(study.experiment), when=_classic)
+        self.add_setup(_own, _own, _own)
         self.cloud, self.band = Plot("The cloud of fits", "x", "y"), Plot("The mean fit and its spread", "x")
         self.sum = _Sum("The parts of E_out")
-        across = QHBoxLayout()
-        across.addWidget(self.cloud, 1)
-        across.addWidget(self.band, 1)
-        self.centre.addLayout(across, 1)
-        self.centre.addWidget(self.sum)
+        self.stack((row(self.cloud, self.band, even=True), 1), (self.sum, 0))
         card = self.right.card("THE PARTS OF E_out")
         self.tiles = {name: Tile(name, "muted" if name == "noise" else role) for name, role in _PARTS.items()}
         card.add(row(*self.tiles.values(), even=True))
         card.add(Formula(r"\mathbb{E}[E_\text{out}] = \text{bias} + \text{variance} + \sigma^2", 1.05))
         card = self.right.card("OVER THE RUNS")
-        self.table, self._said = card.add(NumberGrid()), card.add(Text("", "muted", "small"))
+        self.table, self._said = card.add(NumberGrid()), small_print(card)
 
     def remedy(self, refusal: Refusal) -> str:
         classic = "[Show the two-point sin(πx) case](set:overfitting.case=line)"
@@ -139,6 +132,3 @@ class BiasView(WorkbenchView[BiasVariance]):
         self.sum.set_ticks("left", [(1, "the parts"), (0, "measured")])
         self.sum.set_range((0, 2 * 4.0 ** np.ceil(np.log2(max(left, 1e-12) / 2) / 2)), (-0.6, 1.6))
         self.sum.draw(*marks)
-
-    def _send(self) -> None:
-        parts.send(self.document, classic_changes(self.document.experiment))

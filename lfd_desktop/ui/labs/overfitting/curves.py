@@ -1,17 +1,23 @@
 """Learning curves of the simple and the complex model."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout
 
 from lfd_desktop.model import text, trials
+from lfd_desktop.model.labs.examples import CURVES
 from lfd_desktop.model.labs.overfitting import orders
-from lfd_desktop.model.labs.overfitting.examples import CURVES
 from lfd_desktop.model.labs.overfitting.learning_curves import LearningCurves
+from lfd_desktop.model.labs.words import ESTIMATED
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.on_workbench import Tiles, WorkbenchView, symbol
+from lfd_desktop.ui.labs.figures import (
+    Tiles,
+    small_print,
+    symbol,
+)
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.widgets.cards import button
-from lfd_desktop.ui.widgets.labels import Text
+from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.marks import Area, Curve, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 
@@ -27,15 +33,13 @@ class CurvesView(WorkbenchView[LearningCurves]):
             card.setting(f"overfitting.{name}")
         parts.workbench_cards(self.left)
         self.plots = [Plot(f"Learning curves of the {name} model") for name in orders.NAMES]
-        across = QHBoxLayout()
-        self.centre.addLayout(across)
+        self.stack((row(*self.plots, even=True), 1))
         self._cards, self.tiles = [], []
-        for m, plot in enumerate(self.plots):
-            across.addWidget(plot, 1)
-            self._cards.append(card := self.right.card(orders.NAMES[m].upper()))
+        for m, name in enumerate(orders.NAMES):
+            self._cards.append(card := self.right.card(name.upper()))
             self.tiles.append(Tiles(card, "e_in", "e_out"))
-            card.add(button("Send to the workbench", lambda m=m: self._send(m)), key="page")  # type: ignore[misc]
-        self._said = self.right.card().add(Text("", "muted", "small"))
+            parts.sender(self, card, partial(LearningCurves.changes, m=m))
+        self._said = small_print(self.right.card())
         self.add_examples(CURVES)
 
     def draw(self, study: LearningCurves) -> None:
@@ -63,10 +67,6 @@ class CurvesView(WorkbenchView[LearningCurves]):
             self._cards[m].heading.say(f"{model.upper()}: {title}, at N = {study.sizes[-1]:,}", parts.ROLES[m])
         self._said.say(self._summary(study))
 
-    def _send(self, m: int) -> None:
-        experiment = self.document.experiment
-        parts.send(self.document, orders.polynomial(orders.asked(experiment)[m]) | orders.solving(experiment))
-
     @staticmethod
     def _summary(study: LearningCurves) -> str:
         experiment, crossing = study.experiment, study.crossing()
@@ -75,7 +75,7 @@ class CurvesView(WorkbenchView[LearningCurves]):
         )
         said += "; the bands are one standard error." if experiment.overfitting.average == "mean" else "."
         if trials.is_estimated(orders.with_order(study.places[0][0], max(study.orders)), 1):
-            said += " Each E_out is an estimate, good to about 0.002."
+            said += ESTIMATED
         if not (study.count and experiment.view.target):
             return said
         if crossing is None:

@@ -1,17 +1,21 @@
 """A simple and a complex fit, side by side on the same points."""
 
-from PySide6.QtWidgets import QHBoxLayout
+from functools import partial
 
 from lfd_desktop.model import text
+from lfd_desktop.model.labs.examples import CURVES
 from lfd_desktop.model.labs.overfitting.comparison import TwoFits
-from lfd_desktop.model.labs.overfitting.examples import CURVES
 from lfd_desktop.model.labs.overfitting.orders import NAMES
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.on_workbench import Tiles, WorkbenchView, symbol
+from lfd_desktop.ui.labs.figures import (
+    Tiles,
+    small_print,
+    symbol,
+)
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.widgets.cards import button
+from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
-from lfd_desktop.ui.widgets.labels import Text
 
 
 class FitsView(WorkbenchView[TwoFits]):
@@ -25,16 +29,13 @@ class FitsView(WorkbenchView[TwoFits]):
         parts.both_orders(card)
         parts.workbench_cards(self.left)
         self.scenes = [FitCanvas(f"The {name} fit") for name in NAMES]
-        across = QHBoxLayout()
-        self.centre.addLayout(across)
+        self.stack((row(*self.scenes, even=True), 1))
         self._cards, self.tiles, self.send = [], [], []
-        for m, scene in enumerate(self.scenes):
-            across.addWidget(scene, 1)
-            self._cards.append(card := self.right.card(NAMES[m].upper()))
+        for m, name in enumerate(NAMES):
+            self._cards.append(card := self.right.card(name.upper()))
             self.tiles.append(Tiles(card, "e_in", "e_val", "e_test", "e_out"))
-            sender = button("Send to the workbench", lambda m=m: self._send(m))  # type: ignore[misc]
-            self.send.append(card.add(sender, key="page"))
-        self._verdict = self.right.card().add(Text("", "muted", "small"))
+            self.send.append(parts.sender(self, card, partial(TwoFits.changes, m=m)))
+        self._verdict = small_print(self.right.card())
         self.add_examples(CURVES)
 
     def draw(self, study: TwoFits) -> None:
@@ -44,10 +45,6 @@ class FitsView(WorkbenchView[TwoFits]):
             self._cards[m].heading.say(f"{NAMES[m].upper()}: Q = {study.order(m)}, {weights}", parts.ROLES[m])
             parts.say_errors(self.tiles[m], study, m)
         self._verdict.say(f"{self._compare(study)} {parts.remarks(study)}".strip())
-
-    def _send(self, m: int) -> None:
-        if self.study:
-            parts.send(self.document, self.study.changes(m))
 
     @staticmethod
     def _compare(study: TwoFits) -> str:

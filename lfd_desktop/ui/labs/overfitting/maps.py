@@ -2,22 +2,24 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QHBoxLayout
-
 from lfd_desktop.model import text
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.overfitting.orders import NAMES, with_order
 from lfd_desktop.model.labs.overfitting.overfit_map import MAPS, SIZES, Example, OverfitMap
+from lfd_desktop.model.labs.words import share
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.schema import put
 from lfd_desktop.model.setup import OWN_BOUNDARY, OWN_POINTS, Setup
 from lfd_desktop.model.transform import features_of
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    small_print,
+)
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.widgets.cards import button, row
+from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.heat_map import HeatMap, Scale, outline
-from lfd_desktop.ui.widgets.labels import NumberGrid, Text, Tile
+from lfd_desktop.ui.widgets.labels import NumberGrid, Tile
 from lfd_desktop.ui.widgets.scene import Scene
 
 
@@ -50,20 +52,17 @@ class MapView(WorkbenchView[OverfitMap]):
             "complexity": HeatMap("Overfitting over N and Q_f"),
         }
         self.scene = Scene("One run of the chosen cell")
-        across = QHBoxLayout()
         for name, each in self.maps.items():
             each.clicked.connect(partial(self._choose, name))
-            across.addWidget(each, 1)
-        self.centre.addLayout(across, 6)
-        self.centre.addWidget(self.scene, 5)
+        self.stack((row(*self.maps.values(), even=True), 6), (self.scene, 5))
         self._cell = card = self.right.card("THIS CELL")
-        self._measure = card.add(Text("", "muted", "small"))
+        self._measure = small_print(card)
         self.tiles = {"mean": Tile("Mean"), "median": Tile("Median")}
         card.add(row(*self.tiles.values(), even=True))
-        self._said = card.add(Text("", "muted", "small"))
+        self._said = small_print(card)
         card = self.right.card("THE RUN SHOWN")
         self.table = card.add(NumberGrid())
-        self.send = card.add(button("Set the workbench up like this", self._send), key="page")
+        self.send = parts.sender(self, card, OverfitMap.changes, "Set the workbench up like this")
 
     def remedy(self, refusal: Refusal) -> str:
         classic = "[Show the map of least squares](set:overfitting.map_of=classic)"
@@ -83,7 +82,7 @@ class MapView(WorkbenchView[OverfitMap]):
         self.tiles["mean"].say(text.number(figures["cell_mean"], 3), f"± {text.number(figures['cell_se'], 2)}")
         self.tiles["median"].say(text.number(figures["cell_median"], 3))
         runs = study.tallies[study.cell].count
-        said = f"The complex fit lost in {figures['cell_share'] or 0:.0%} of {text.count(runs, 'run')}."
+        said = f"The complex fit lost in {share(figures['cell_share'])} of {text.count(runs, 'run')}."
         said += " Rare disasters drive the mean." if setup.data.real else " Each E_out is an estimate."
         self._said.say(f"{said} Click another cell to see one of its runs.")
         rows = [
@@ -131,7 +130,3 @@ class MapView(WorkbenchView[OverfitMap]):
         self.document.set(
             {"overfitting.cell_map": name, "overfitting.cell_row": row, "overfitting.cell_column": column}
         )
-
-    def _send(self) -> None:
-        if self.study:
-            parts.send(self.document, self.study.changes())

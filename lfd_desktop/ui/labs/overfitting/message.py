@@ -2,18 +2,22 @@
 
 import numpy as np
 
+from lfd_desktop.core.features import feature_count
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.labs.examples import CURVES
 from lfd_desktop.model.labs.overfitting.comparison import Message
-from lfd_desktop.model.labs.overfitting.examples import CURVES
-from lfd_desktop.model.labs.overfitting.orders import feature_count
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.on_workbench import Tiles, WorkbenchView, symbol
+from lfd_desktop.ui.labs.figures import (
+    Tiles,
+    small_print,
+    symbol,
+)
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.widgets.cards import button, row
+from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
-from lfd_desktop.ui.widgets.labels import Text
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 
@@ -48,11 +52,11 @@ class MessageView(WorkbenchView[Message]):
         self.stack((self.errors, 4), (row(self.scene, self.price, even=True), 5))
         self._fit = card = self.right.card("THIS FIT")
         self.tiles = Tiles(card, "e_in", "e_val", "e_test", "e_out")
-        self.send = card.add(button("Send to the workbench", self._send), key="page")
-        self._best = self.right.card("THE BEST").add(Text("", "muted", "small"))
+        self.send = parts.sender(self, card, lambda study: study.changes(study.chosen(study.experiment.view.target)))
+        self._best = small_print(self.right.card("THE BEST"))
         card = self.right.card("THE PRICE OF Q", _by_order)
         card.setting("overfitting.inputs")
-        self._cost = card.add(Text("", "muted", "small"))
+        self._cost = small_print(card)
         self.add_examples(CURVES)
 
     def remedy(self, refusal: Refusal) -> str:
@@ -127,10 +131,6 @@ class MessageView(WorkbenchView[Message]):
             self.pointed, chosen = None, float(study.places[study.nearest(place)])
             changes = {"overfitting.lam": chosen} if study.of_lambda else {"overfitting.order": int(chosen)}
             self.document.set(changes, self._gesture)
-
-    def _send(self) -> None:
-        if self.study:
-            parts.send(self.document, self.study.changes(self.study.chosen(self.document.experiment.view.target)))
 
     def refresh(self, experiment: Experiment) -> None:
         self.pointed = None

@@ -3,31 +3,33 @@
 from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtWidgets import QPushButton
+
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.overfitting.comparison import Comparison
-from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.on_workbench import Tiles
-from lfd_desktop.ui.widgets.cards import Card, Column
+from lfd_desktop.model.labs.words import diverged
+from lfd_desktop.ui.labs.figures import (
+    Tiles,
+)
+from lfd_desktop.ui.labs.lab import LabView, S
+from lfd_desktop.ui.labs.on_workbench import always
+from lfd_desktop.ui.widgets.cards import Card, Column, When, button
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
 from lfd_desktop.ui.workbench.data_card import data_card
 from lfd_desktop.ui.workbench.model_cards import learner_card
 from lfd_desktop.ui.workbench.regularization_card import regularization_card
 
 ROLES = ("series2", "series3")  # the simple fit and the complex one
-When = Callable[[Experiment], bool]
-
-
-def always(_: Experiment) -> bool:
-    return True
+_SEND = "Send to the workbench"
 
 
 def workbench_cards(column: Column, when: When = always, with_lambda: When = always) -> None:
     """The data and the learner. While the lab solves in the learner's place, only what that heeds is shown."""
 
     def replaced(experiment: Experiment) -> bool:
-        return when(experiment) and bool(orders.solving(experiment))
+        return bool(when(experiment) and orders.solving(experiment))
 
     document = column.document
     column.add(data_card(document, "DATA"), when)
@@ -46,8 +48,16 @@ def both_orders(card: Card) -> None:
     card.setting("overfitting.complex")
 
 
-def send(document: Document, changes: dict[str, Any]) -> None:
-    document.set(changes | {"page": "workbench", "step": None})
+def sender(
+    view: LabView[S], card: Card, changes: Callable[[S], dict[str, Any]], title: str = _SEND, when: When = always
+) -> QPushButton:
+    """A button that opens the workbench with the changes that the view's study asks for."""
+
+    def send() -> None:
+        if view.study:
+            view.document.set(changes(view.study) | {"page": "workbench", "step": None})
+
+    return card.add(button(title, send), when, key="page")
 
 
 def show_fit(canvas: FitCanvas, study: Comparison, m: int) -> None:
@@ -63,8 +73,7 @@ def show_fit(canvas: FitCanvas, study: Comparison, m: int) -> None:
 def say_errors(tiles: Tiles, study: Comparison, m: int) -> None:
     """Three tiles fit in a row, so E_test gives way when all four apply."""
     names = [name for name in study.errors if name != "e_test" or len(study.errors) < 4]
-    sizes = {"e_in": study.n, "e_val": len(study.data.points) - study.n, "e_test": len(study.data.test or ())}
-    remarks = {name: text.count(sizes[name], "point") if name in sizes else "f is known" for name in names}
+    remarks = {name: text.count(len(study.parts[name]), "point") if name != "e_out" else "f is known" for name in names}
     tiles.say({name: rounded(study.error(name, m)) for name in names}, remarks)
 
 
@@ -83,6 +92,4 @@ def remarks(study: Comparison) -> str:
         )
     if study.judge() is None:
         said.append("E_in alone cannot show overfitting. [Hold out 25%](set:data.validate=25%25) to judge the fits.")
-    if study.diverged:
-        said.append(f"{text.count(study.diverged, 'fit')} diverged. Lower η, or make it automatic.")
-    return " ".join(said)
+    return " ".join([*said, diverged(study.diverged)]).strip()

@@ -5,16 +5,20 @@ from lfd_desktop.model import text
 from lfd_desktop.model.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.shifted import Shifted
+from lfd_desktop.model.labs.words import share, signed
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import GAP, Tiles, role_of, small_print
 from lfd_desktop.ui.labs.repeat import parts
-from lfd_desktop.ui.widgets.cards import row
-from lfd_desktop.ui.widgets.histogram import Histogram, histogram, shares
-from lfd_desktop.ui.widgets.labels import NumberGrid, Text, Tile
-from lfd_desktop.ui.widgets.marks import Mark
+from lfd_desktop.ui.widgets.histogram import Histogram
+from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.plot import Span
 from lfd_desktop.ui.widgets.scene import Scene
 
 _ASSUMPTION = "Every bound assumes that test points come from the distribution that the sample came from."
+_LOOKS = {
+    "gap": {"role": GAP, "label": "same distribution"},
+    "shifted_gap": {"role": role_of("e_shifted"), "label": "shifted"},
+}
 
 
 class ShiftView(parts.RepeatView[Shifted]):
@@ -29,17 +33,12 @@ class ShiftView(parts.RepeatView[Shifted]):
         self.gaps = Histogram("The gap with and without the shift", "true error − E_in")
         self.stack((self.scene, 5), (self.gaps, 3))
         card = self.right.card("MEANS, ± STANDARD ERROR")
-        self.tiles = {
-            "e_in": Tile("E_in", "e_in"),
-            "e_out": Tile("E_out", "e_out"),
-            "e_shifted": Tile("Shifted", "e_test"),
-        }
-        card.add(row(*self.tiles.values(), even=True))
-        self._what = card.add(Text("", "muted", "small"))
+        self.tiles = Tiles(card, "e_in", "e_out", e_shifted="Shifted")
+        self._what = small_print(card)
         card = self.right.card("HOW OFTEN BROKEN")
         card.setting("bounds.delta", lambda e: not e.data.real)
         self.table = card.add(NumberGrid(), lambda e: not e.data.real)
-        self._coverage = card.add(Text("", "muted", "small"))
+        self._coverage = small_print(card)
 
     def draw(self, study: Shifted) -> None:
         experiment, figures = study.experiment, study.figures()
@@ -47,37 +46,22 @@ class ShiftView(parts.RepeatView[Shifted]):
         self.scene.follow(
             experiment.data, experiment.view, lambda: parts.show_first_run(self.scene, study, "training", study.test)
         )
-        for name, tile in self.tiles.items():
-            shown = experiment.view.target or name == "e_in"
-            tile.say(
-                *((words.signed(figures[name]), parts.with_se(figures[f"{name}_se"])) if shown else ("?", "hidden"))
-            )
+        self.tiles.say_means(figures, signed)
         self._what.say(words.what_was_run(study) + " The shifted error is an estimate." * (not experiment.data.real))
         same, shifted = study.verdicts(), study.verdicts("shifted_gap")
         rows = [
             [
                 parts.SHORT_TITLES[name],
                 text.error(each.epsilon),
-                words.share(each.broken),
-                words.share(shifted[name].broken),
+                share(each.broken),
+                share(shifted[name].broken),
             ]
             for name, each in same.items()
         ]
-        self.table.set([["", "ε", "same", "shifted"], *rows], [parts.ROLES[name] for name in same])
+        self.table.set([["", "ε", "same", "shifted"], *rows], [role_of(name) for name in same])
         learned = "" if study.frozen else " Hoeffding does not cover E_in of a learned g in any case."
         self._coverage.say(f"{_ASSUMPTION}{learned} An ε of 1 or more cannot be broken." if same else SQUARED_ERROR)
-        self._draw_gaps(study, same["hoeffding"].epsilon if same else None)
-
-    def _draw_gaps(self, study: Shifted, epsilon: float | None) -> None:
-        reach = [-min(epsilon, 1), min(epsilon, 1)] if epsilon else [0.0]
-        edges, marks, tallest = parts.gap_edges(study, ["gap", "shifted_gap"], reach), list[Mark](), 0.0
-        for name, role, label in (("gap", parts.GAP, "same distribution"), ("shifted_gap", "e_test", "shifted")):
-            counts = parts.counts_in(edges, study.tally[name])
-            marks += histogram(edges, counts, role=role, alpha=0.65, label=label)
-            tallest = max(tallest, shares(counts).max())
-        if epsilon:
-            marks += parts.either_side(epsilon, parts.ROLES["hoeffding"], "Hoeffding’s ±ε")
-        self.gaps.show_bars((edges[0], edges[-1]), tallest, *marks)
+        parts.show_gaps(self.gaps, study, same["hoeffding"].epsilon if same else None, _LOOKS)
 
     @staticmethod
     def _spans(study: Shifted) -> tuple[Span, Span]:

@@ -10,8 +10,13 @@ from lfd_desktop.model.labs.repeat.sizes import Sizes
 from lfd_desktop.model.labs.repeat.verdicts import epsilon_of
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    GAP,
+    role_of,
+    small_print,
+)
 from lfd_desktop.ui.labs.repeat import parts
-from lfd_desktop.ui.widgets.labels import NumberGrid, Text
+from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 
@@ -30,8 +35,8 @@ class SizesView(parts.RepeatView[Sizes]):
             card.setting(path)
         card.setting("bounds.growth", title="m_H")
         card = self.right.card()
-        self.table, self._assumed = card.add(NumberGrid()), card.add(Text("", "muted", "small"))
-        self._said = self.right.card("MEASURED").add(Text("", "muted", "small"))
+        self.table, self._assumed = card.add(NumberGrid()), small_print(card)
+        self._said = small_print(self.right.card("MEASURED"))
 
     def draw(self, study: Sizes) -> None:
         experiment, figures = study.experiment, study.figures()
@@ -40,7 +45,7 @@ class SizesView(parts.RepeatView[Sizes]):
             [parts.SHORT_TITLES[name], f"{n:,}" if n < 1e8 else text.number(n), text.number(figures[f"{name}_epsilon"])]
             for name, n in zip(EPSILONS, needs, strict=True)
         ]
-        self.table.set([["", "N for ε", "ε at N"], *rows], [parts.ROLES[name] for name in EPSILONS])
+        self.table.set([["", "N for ε", "ε at N"], *rows], [role_of(name) for name in EPSILONS])
         own = len(study.features.names)
         other = f" The runs are of a set with {text.count(own, 'weight')}." * (study.d_vc != own and bool(study.sizes))
         self._assumed.say(
@@ -55,8 +60,8 @@ class SizesView(parts.RepeatView[Sizes]):
         measured = np.array(study.measured(), dtype=float)
         measured[measured == 0] = np.nan  # a log axis has no place for it
         self._measured.draw(
-            Curve(study.sizes, measured, 2.5, role=parts.GAP),
-            Dots(study.sizes, measured, role=parts.GAP, label="measured" * bool(study.sizes)),
+            Curve(study.sizes, measured, 2.5, role=GAP),
+            Dots(study.sizes, measured, role=GAP, label="measured" * bool(study.sizes)),
         )
 
     @staticmethod
@@ -65,7 +70,7 @@ class SizesView(parts.RepeatView[Sizes]):
         marks: list[Mark] = [Rule(y=settings.epsilon, role="ghost", dash="dot", label="the ε asked for")]
         for name, need in zip(EPSILONS, needs, strict=True):
             widths = [epsilon_of(name, int(n), study.d_vc, settings) for n in sizes]
-            role, title = parts.ROLES[name], parts.SHORT_TITLES[name].replace("–", "‑")  # a legend breaks at a dash
+            role, title = role_of(name), parts.SHORT_TITLES[name].replace("–", "‑")  # a legend breaks at a dash
             marks.append(Curve(sizes, widths, dash="dash" * (name == "hoeffding"), role=role, label=title))
             marks.append(Dots(need, settings.epsilon, 9, fill="hollow", role=role))
         return marks

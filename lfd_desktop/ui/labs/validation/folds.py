@@ -10,9 +10,14 @@ from lfd_desktop.model.labs.validation.cross import FoldByFold
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.schema import put
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.on_workbench import ROLES, Tiles, WorkbenchView
+from lfd_desktop.ui.labs.figures import (
+    Tiles,
+    role_of,
+    small_print,
+)
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
-from lfd_desktop.ui.widgets.labels import Formula, Text
+from lfd_desktop.ui.widgets.labels import Formula
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 from lfd_desktop.ui.widgets.stepper import Stepper
@@ -37,10 +42,10 @@ class FoldsView(WorkbenchView[FoldByFold]):
         self.stack((self.canvas, 5), (self.stepper, 0), (self.bars, 2))
         self._remark = self.add_remark()
         card = self.right.card("g⁻, WITHOUT THE HOLLOW POINTS")
-        self._minus, self._alike = Tiles(card, "e_val", "e_out"), card.add(Text("", "muted", "small"))
+        self._minus, self._alike = Tiles(card, "e_val", "e_out"), small_print(card)
         card = self.right.card("ALL THE FOLDS", lambda e: e.validation.method != "holdout")
         card.add(Formula(r"E_{\text{cv}} = \frac{1}{V} \sum_{v=1}^{V} E_{\text{val}}^{(v)}(g_v^-)", 1.05))
-        self._cv, self._spread = Tiles(card, "e_cv"), card.add(Text("", "muted", "small"))
+        self._cv, self._spread = Tiles(card, "e_cv"), small_print(card)
         self._whole = Tiles(self.right.card("g, WITH THE HOLLOW POINTS"), "e_in", "e_test", "e_out")
         self.add_examples(SELECTION)
 
@@ -114,7 +119,7 @@ class FoldsView(WorkbenchView[FoldByFold]):
         levels = {name: level for name in lines if (level := figures[name]) is not None}
         for name, level in levels.items():
             label = f"{lines[name]} {text.error(level)}"
-            marks.append(Rule(y=level, width=2, dash="dash" * (name != "e_cv"), role=ROLES[name], label=label))
+            marks.append(Rule(y=level, width=2, dash="dash" * (name != "e_cv"), role=role_of(name), label=label))
         top = max([*heights[~np.isnan(heights)], *levels.values()], default=0)
         self.bars.set_range((0.5, count + 0.5), (0, 1.08 * top or 1))
         self.bars.set_ticks("bottom", [(fold, str(fold)) for fold in range(1, count + 1)] if count <= 20 else None)

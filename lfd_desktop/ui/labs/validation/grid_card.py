@@ -1,28 +1,45 @@
 """The card that lists the candidates, and the union bound over them."""
 
+from typing import Any
+
 from lfd_desktop.core.bounds import hoeffding_epsilon, hoeffding_log_probability
 from lfd_desktop.model import text
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.guarantees import SQUARED_ERROR
-from lfd_desktop.model.labs.validation.grid import lambdas_of, orders_of, varies_order
-from lfd_desktop.model.recipe import uses_lambda
+from lfd_desktop.model.labs.validation.grid import (
+    lambdas_of,
+    offers_ridge,
+    orders_of,
+    standing_in,
+    varies_lambda,
+    varies_order,
+)
 from lfd_desktop.model.transform import has_bias
+from lfd_desktop.ui.labs.figures import (
+    small_print,
+)
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.widgets.cards import Column
 from lfd_desktop.ui.widgets.labels import Formula, Text
 from lfd_desktop.ui.workbench.model_cards import rule
 
-USE_RIDGE = "[Use ridge](set:learner.name=solve&learner.loss=squared&learner.penalty=l2)"
+
+def add_grid(view: WorkbenchView[Any], alone: bool = True, validation: bool = True) -> None:
+    """The candidates' card, then the workbench's. `alone`, it takes the place of their Q and λ."""
+    _add_grid_card(view.left, alone)
+    view.add_setup(
+        model=lambda e: not (alone and varies_order(e)),
+        learner=lambda e: not (alone and standing_in(e)),
+        penalty=lambda e: not (alone and varies_lambda(e)),
+        validation=validation,
+    )
 
 
-def add_grid_card(column: Column, alone: bool = True) -> None:
-    """`alone`, without the workbench's cards for Q and λ, it offers their other settings too."""
-
-    def varies_lambda(experiment: Experiment) -> bool:
-        return uses_lambda(experiment.learner)
-
+def _add_grid_card(column: Column, alone: bool) -> None:
     card = column.card("CANDIDATES")
     card.setting("validation.lowest", varies_order)
     card.setting("validation.highest", varies_order)
+    card.setting("validation.ridge", offers_ridge)
     card.sentence(_listed, key="validation.highest")
     more = card.fold("Values of λ", varies_lambda)
     for name in ("least", "most", "lambdas", "zero"):
@@ -40,8 +57,10 @@ def _listed(experiment: Experiment) -> str:
     said = f"M = {' × '.join(parts) or 1}{f' = {orders * lambdas:,}' * (len(parts) > 1)}."
     if not orders:
         said += " These features have no order."
-    if not lambdas:
-        said += f" This learner has no use for λ. {USE_RIDGE} to vary it too."
+    if standing_in(experiment):
+        said += f" Ridge stands in for the workbench’s {rule(experiment).title}, which has no λ."
+    elif not lambdas:
+        said += " This learner has no use for λ."
     return said
 
 
@@ -51,12 +70,12 @@ class UnionCard:
         self._document = column.document
         self.card = card = column.card("THE UNION BOUND", lambda e: not e.data.real)
         card.add(Formula(r"\epsilon = \sqrt{\ln(2M/\delta) \,/\, 2K}", 1.05))
-        self._value, self._said = card.add(Text()), card.add(Text("", "muted", "small"))
+        self._value, self._said = card.add(Text()), small_print(card)
         self._value.setObjectName("union")
         more = card.fold("δ and ε")
         more.setting("bounds.delta")
         more.setting("bounds.epsilon")
-        self._chance = more.add(Text("", "muted", "small"))
+        self._chance = small_print(more)
 
     def say(self, k: int, models: int, if_random: str = "") -> None:
         bounds = self._document.experiment.bounds

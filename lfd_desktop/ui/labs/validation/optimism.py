@@ -7,17 +7,22 @@ from lfd_desktop.core.summary import all_but
 from lfd_desktop.model import text
 from lfd_desktop.model.labs.examples import SELECTION
 from lfd_desktop.model.labs.study import Named
-from lfd_desktop.model.labs.validation.cross import diverged
 from lfd_desktop.model.labs.validation.repeats import Optimism
+from lfd_desktop.model.labs.words import ESTIMATED, diverged, share
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    GAP,
+    either_side,
+    small_print,
+)
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.validation.grid_card import UnionCard, add_grid_card
-from lfd_desktop.ui.widgets.histogram import Histogram, histogram, shares
-from lfd_desktop.ui.widgets.labels import NumberGrid, Text
-from lfd_desktop.ui.widgets.marks import Mark, Note, Rule
+from lfd_desktop.ui.labs.validation.grid_card import UnionCard, add_grid
+from lfd_desktop.ui.widgets.histogram import Histogram, bars_of, tallest
+from lfd_desktop.ui.widgets.labels import NumberGrid
+from lfd_desktop.ui.widgets.marks import Note, Rule
 
 _BINS = 40
-_WHO = {"winner": "e_val", "fixed": "ghost"}
+_WHO = {"winner": ("union", "union bound"), "fixed": ("hoeffding", "Hoeffding")}  # with the bound that covers each
 
 
 class OptimismView(WorkbenchView[Optimism]):
@@ -26,8 +31,7 @@ class OptimismView(WorkbenchView[Optimism]):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.left.card("REPEAT").setting("validation.runs")
-        add_grid_card(self.left, alone=False)
-        self.add_setup()
+        add_grid(self, alone=False)
         self.plots = {
             "winner": Histogram("The winner’s gap", "", "share of runs"),
             "fixed": Histogram("A fixed model’s gap", "gap E_out − E_val", "share of runs"),
@@ -35,7 +39,7 @@ class OptimismView(WorkbenchView[Optimism]):
         self.stack(*((plot, 1) for plot in self.plots.values()))
         self._remark = self.add_remark()
         self._card = self.right.card("OVER THE RUNS")
-        self._table, self._said = self._card.add(NumberGrid()), self._card.add(Text("", "muted", "small"))
+        self._table, self._said = self._card.add(NumberGrid()), small_print(self._card)
         self._table.setObjectName("optimism")
         self._union = UnionCard(self.right)
         self.add_examples(SELECTION)
@@ -44,14 +48,12 @@ class OptimismView(WorkbenchView[Optimism]):
         figures, gaps = study.figures(), {who: study.gaps(who) for who in _WHO}
         reach = _reach(np.concatenate(list(gaps.values())), figures["union_epsilon"])
         edges = np.linspace(-reach, reach, _BINS + 1)
-        counts = {
-            who: np.histogram(np.clip(each[~np.isnan(each)], -reach, reach), edges)[0] for who, each in gaps.items()
-        }
-        tallest = max(float(shares(each).max()) for each in counts.values())
+        bars = {who: bars_of(edges, each, role=GAP) for who, each in gaps.items()}
         titles = {"winner": f"The winner of {text.count(study.models, 'model')}", "fixed": "The workbench’s model"}
         for who, plot in self.plots.items():
-            marks = [*histogram(edges, counts[who], role=_WHO[who]), Rule(0, role="muted", width=1)]
-            marks += _bound(figures["union_epsilon" if who == "winner" else "hoeffding_epsilon"], who)
+            marks, (bound, title) = [*bars[who], Rule(0, role="muted", width=1)], _WHO[who]
+            if epsilon := figures[f"{bound}_epsilon"]:
+                marks += either_side(epsilon, bound, f"{title} ±{epsilon:.3f}")
             for key, name, dash in (("optimism", "mean", ""), ("median", "median", "dot")):
                 if (at := figures[f"{who}_{key}"]) is not None:
                     marks.append(Rule(at, width=2, dash=dash, label=f"{name} {_signed(at)}"))
@@ -60,15 +62,12 @@ class OptimismView(WorkbenchView[Optimism]):
                     Note(1, 0.88, f"{beyond:,} beyond the edges", (1, 0), pinned=True, boxed=True, role="muted")
                 )
             marks.append(Note(0.01, 1, f"**{titles[who]}**", (0, 0), pinned=True, boxed=True, size=1))
-            plot.show_bars((-reach, reach), tallest, *marks)
+            plot.show_bars(edges, *marks, room_for=max(map(tallest, bars.values())))
         self._remark.say_or_hide(diverged(study.diverged))
         self._say(study, figures)
         self._union.say(study.k, study.models)
 
     def _say(self, study: Optimism, figures: Named) -> None:
-        def share(value: float | None) -> str:
-            return text.NONE if value is None else f"{value:.1%}"
-
         rows = [
             ("mean E_val", "e_val", text.error),
             ("mean E_out", "e_out", text.error),
@@ -83,7 +82,7 @@ class OptimismView(WorkbenchView[Optimism]):
         cells = [(title, *(spell(figures[f"{who}_{key}"]) for who in _WHO)) for title, key, spell in rows]
         self._table.set([("", *_WHO), *cells])
         said = f"Each run draws {study.n:,} fresh points and selects by E_val on K = {study.k:,} of them."
-        self._said.say(said + " E_out is estimated." * study.estimated)
+        self._said.say(said + ESTIMATED * study.estimated)
 
 
 def _signed(value: float | None) -> str:
@@ -96,10 +95,3 @@ def _reach(gaps: Floats, epsilon: float | None) -> float:
         return min(1.15 * epsilon, 1.0)
     sizes = np.abs(gaps[np.isfinite(gaps)])
     return float(f"{1.3 * all_but(sizes, 0.08):.0e}") or 1.0 if len(sizes) else 1.0
-
-
-def _bound(epsilon: float | None, who: str) -> list[Mark]:
-    if epsilon is None:
-        return []
-    label = f"{'union bound' if who == 'winner' else 'Hoeffding'} ±{epsilon:.3f}"
-    return [Rule(side * epsilon, width=2, dash="dash", role="warning", label=label) for side in (-1, 1)]

@@ -7,20 +7,25 @@ from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.examples import SELECTION
+from lfd_desktop.model.labs.parts import all_training
 from lfd_desktop.model.labs.validation.selection import Cell, Selection, judge_of, judges_of
-from lfd_desktop.model.schema import put
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.on_workbench import ROLES, Tiles, WorkbenchView, symbol
-from lfd_desktop.ui.labs.validation.grid_card import USE_RIDGE, UnionCard, add_grid_card
-from lfd_desktop.ui.widgets.cards import button, follow_link, row
+from lfd_desktop.ui.labs.figures import (
+    Tiles,
+    role_of,
+    small_print,
+    symbol,
+)
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.validation.grid_card import UnionCard, add_grid
+from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.controls import Choice
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
 from lfd_desktop.ui.widgets.heat_map import HeatMap, Scale, outline
 from lfd_desktop.ui.widgets.labels import NumberGrid, Text
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
-from lfd_desktop.ui.workbench.model_cards import rule
 
 # Each winner's sign has a corner of the cell to itself.
 _SIGNS = {
@@ -43,17 +48,14 @@ class SelectionView(WorkbenchView[Selection]):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._add_controls()
-        add_grid_card(self.left)
-        self.add_setup(grid=True)
+        add_grid(self)
         self.map, self.canvas = HeatMap("The candidates"), FitCanvas("The candidate")
         self.curves = Plot("Errors along the row")
         self.map.clicked.connect(self._choose)
-        self._offer = Text(f"A short perceptron run seldom overfits, and has no λ. {USE_RIDGE} to see E_in lose.")
-        self._offer.linkActivated.connect(lambda link: follow_link(document, link))
-        self.stack((self._offer, 0), (self.map, 1), (row(self.canvas, self.curves, even=True), 1))
+        self.stack((self.map, 1), (row(self.canvas, self.curves, even=True), 1))
         self._remark = self.add_remark()
         card = self.right.card("WHO WINS")
-        self._winners, self._verdict = card.add(NumberGrid()), card.add(Text("", "muted", "small"))
+        self._winners, self._verdict = card.add(NumberGrid()), small_print(card)
         self._winners.setObjectName("winners")
         self._shown = self.right.card("ON THE CANVAS")
         self._name = self._shown.add(Text())
@@ -81,11 +83,8 @@ class SelectionView(WorkbenchView[Selection]):
 
     def draw(self, study: Selection) -> None:
         experiment, cell = study.experiment, study.shown()
-        data = experiment.data
-        if study.retrains:
-            data = put(data, {"points": data.points.holding(np.zeros(len(data.points), dtype=bool))})
+        data = all_training(experiment.data) if study.retrains else experiment.data
         scale = _scale(study)
-        self._offer.setVisible(not (rule(experiment).has_loss or study.candidates.varies_lambda or self.document.only))
         self._make_room()
         self._draw_map(study, scale, cell)
         self._draw_curves(study, scale, cell)
@@ -124,7 +123,7 @@ class SelectionView(WorkbenchView[Selection]):
             if winner := study.winner(name):
                 shape, across, up = _SIGNS[name]
                 x, y = winner[0] + 0.42 * across, winner[1] + 0.3 * up
-                marks.append(Dots(x, y, size, shape, role=ROLES[name], label=f"least {symbol(name)}"))
+                marks.append(Dots(x, y, size, shape, role=role_of(name), label=f"least {symbol(name)}"))
         self.map.mark(*marks)
 
     def _draw_curves(self, study: Selection, scale: Scale, cell: Cell | None) -> None:
@@ -137,8 +136,8 @@ class SelectionView(WorkbenchView[Selection]):
         for name in judges_of(study.experiment):
             errors = np.maximum(study.errors[name][:, j] if by_order else study.errors[name][i], scale.low * scale.log)
             marks += [
-                Curve(places, errors, role=ROLES[name], label=symbol(name)),
-                Dots(places, errors, 5, role=ROLES[name]),
+                Curve(places, errors, role=role_of(name), label=symbol(name)),
+                Dots(places, errors, 5, role=role_of(name)),
             ]
         at = f", at λ = {text.number(candidates.lambdas[j], 3)}" * candidates.varies_lambda
         self.curves.set_titles(f"order Q{at}" if by_order else "λ", "")
@@ -164,7 +163,7 @@ class SelectionView(WorkbenchView[Selection]):
         for name, about in found.items():
             lam = text.number(about["lambda"] if study.candidates.varies_lambda else None, 2)
             rows.append((symbol(name), text.number(about["order"]), lam, *(text.error(about[c]) for c in columns)))
-        self._winners.set(rows, [ROLES[name] for name in judges])
+        self._winners.set(rows, [role_of(name) for name in judges])
         said = "A tie goes to the lower Q, then the larger λ."
         if truth and (by_in := found["e_in"][key]) is not None and (by_cv := found["e_cv"][key]) is not None:
             verdict = "loses to" if by_in > by_cv else "does as well as" if by_in == by_cv else "happens to beat"
@@ -190,7 +189,7 @@ def _scale(study: Selection) -> Scale:
     """One range for every error, so that a pale E_in can be told from a pale E_cv."""
     name, data = study.judge, study.experiment.data
     known = np.concatenate([study.errors[each].ravel() for each in ("e_in", "e_cv")])
-    known, roles = known[np.isfinite(known)], ("paper", ROLES[name])
+    known, roles = known[np.isfinite(known)], ("paper", role_of(name))
     if not data.real:
         return Scale(symbol(name), 0, min(max(np.ceil(10 * known.max(initial=0)) / 10, 0.1), 0.6), roles)
     high = 2 * float(np.mean(data.points.y**2) if np.ptp(data.points.y) == 0 else data.points.y.var()) or 1.0

@@ -5,12 +5,16 @@ import numpy as np
 from lfd_desktop.model import text
 from lfd_desktop.model.labs.examples import SELECTION
 from lfd_desktop.model.labs.study import Named
-from lfd_desktop.model.labs.validation.cross import diverged
 from lfd_desktop.model.labs.validation.repeats import SizeOfK
+from lfd_desktop.model.labs.words import ESTIMATED, diverged
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.labs.figures import (
+    GAP,
+    small_print,
+)
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.validation.grid_card import add_grid_card
-from lfd_desktop.ui.widgets.labels import NumberGrid, Text
+from lfd_desktop.ui.labs.validation.grid_card import add_grid
+from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.marks import Area, Curve, Dots, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot, Span
 
@@ -29,8 +33,7 @@ class SizeView(WorkbenchView[SizeOfK]):
         card = self.left.card("REPEAT")
         card.setting("validation.runs")
         card.setting("validation.average")
-        add_grid_card(self.left)
-        self.add_setup(validation=False, grid=True)
+        add_grid(self, validation=False)
         self.errors, self.misses = (
             Plot("The winner’s errors against K"),
             Plot("The miss of E_val", "validation points K"),
@@ -38,7 +41,7 @@ class SizeView(WorkbenchView[SizeOfK]):
         self.stack((self.errors, 3), (self.misses, 2))
         self._remark = self.add_remark()
         self._card = self.right.card("THE WINNER")
-        self._table, self._said = self._card.add(NumberGrid()), self._card.add(Text("", "muted", "small"))
+        self._table, self._said = self._card.add(NumberGrid()), small_print(self._card)
         self._table.setObjectName("sizes")
         self.add_examples(SELECTION)
 
@@ -55,12 +58,12 @@ class SizeView(WorkbenchView[SizeOfK]):
         if (level := figures["by_e_in_e_out"]) is not None:
             marks.append(Rule(y=level, width=2, dash="dot", role="e_in", label="E_out if chosen by E_in"))
         misses: list[Mark] = [
-            Curve(ks, curves["miss"], role="e_val", label="|E_out(g⁻) − E_val(g⁻)|"),
-            Dots(ks, curves["miss"], 6, role="e_val"),
+            Curve(ks, curves["miss"], role=GAP, label="|E_out(g⁻) − E_val(g⁻)|"),
+            Dots(ks, curves["miss"], 6, role=GAP),
         ]
         bound = np.array([study.epsilon(k, study.models) for k in study.ks], dtype=float)
         if not real:
-            misses.append(Curve(ks, bound, dash="dash", role="warning", label="union bound"))
+            misses.append(Curve(ks, bound, dash="dash", role="union", label="union bound"))
         for plot, title, drawn, values in (
             (self.errors, "error", marks, np.r_[*(curves[name] for name in _CURVES), level or np.nan]),
             (self.misses, "miss", misses, np.r_[curves["miss"], np.minimum(bound, 1)]),
@@ -91,4 +94,4 @@ def _summary(study: SizeOfK, figures: Named) -> str:
         said += f" E_out(g⁻) is least at K = {best:,}."
     if study.experiment.data.real and study.statistic == "mean":
         said += " Rare disasters drive these means: [see the medians](set:validation.average=median)."
-    return said + " E_out is estimated." * study.estimated
+    return said + ESTIMATED * study.estimated
