@@ -13,6 +13,7 @@ from lfd_desktop.core.validation import Folds
 from lfd_desktop.model.candidates import Candidates, Fits
 from lfd_desktop.model.labs.parts import training_points
 from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.points import Points
 from lfd_desktop.model.progress import within
 from lfd_desktop.model.setup import Data
 
