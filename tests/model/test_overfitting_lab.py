@@ -62,7 +62,7 @@ def test_the_opening_scene_and_the_examples_overfit(changes):
 def test_the_two_fits_are_numpys():
     fits = study("fits", NOISY)
     points = fits.data.points
-    for w, order in zip(fits.w, (2, 10), strict=True):
+    for w, order in zip(fits.fitted.w.values(), (2, 10), strict=True):
         assert w == pytest.approx(np.polyfit(points.x[:, 0], points.y, order)[::-1], rel=1e-6)
 
 
@@ -95,7 +95,7 @@ def test_validation_labels_move_no_weight():
     points = experiment.data.points
     flipped = type(points)(points.x, np.where(points.held, -points.y, points.y), points.held, points.origin)
     honest, other = (study("message", {}, each) for each in (experiment, put(experiment, {"data.points": flipped})))
-    assert all(np.array_equal(a, b) for a, b in zip(honest.w, other.w, strict=True))
+    assert all(np.array_equal(a, b) for a, b in zip(honest.fitted.w.values(), other.fitted.w.values(), strict=True))
     assert honest.errors["e_val"] == pytest.approx(1 - other.errors["e_val"])
 
 

@@ -12,7 +12,7 @@ from lfd_desktop.model.labs.study import study_type
 from lfd_desktop.model.report import report
 from lfd_desktop.ui.export import save_picture
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Shade
-from tests.ui.hands import LEFT, click, pixel_of
+from tests.ui.hands import LEFT, click, pixel_of, press
 from tests.ui.labs import labels, opened, push, said
 
 RIDGE = {"learner.name": "solve", "learner.loss": "squared"}
@@ -47,6 +47,12 @@ def test_play_runs_to_the_last_member_and_leaving_the_page_stops_it(window, qtbo
     push(view, "Play")
     window.document.turn_to("workbench")
     assert view.stepper.buttons["play"].text() == "Play" and window.document.experiment.bagging.added == 1
+
+
+def test_the_keys_step_as_soon_as_a_page_opens(window):
+    opened(window, "validation", "folds")
+    press(window, Qt.Key.Key_Right)
+    assert window.document.experiment.validation.fold == 2
 
 
 def test_a_cell_is_pointed_at_clicked_and_sent_to_the_workbench(window, qtbot):

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Mapping
 
+from numpy.typing import ArrayLike
+
 from lfd_desktop.model import text
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.ui.widgets.cards import Card, row
 from lfd_desktop.ui.widgets.labels import Text, Tile
-from lfd_desktop.ui.widgets.marks import Bars, Mark, Note, Rule
+from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Note, Rule
 
 GAP = EXACT = "accent"  # no view has both
 HIDDEN = "?", "T reveals it"
@@ -66,6 +68,11 @@ class Tiles(dict[str, Tile]):
         """Each over its standard error, unless it is the same in every run."""
         errors = {name: figures.get(f"{name}_se") or 0 for name in self}
         self.say(figures, {name: f"± {text.number(se, 2)}" * (se > 1e-15) for name, se in errors.items()}, spell)
+
+
+def dotted(x: ArrayLike, y: ArrayLike, role: str, label: str = "", dash: str = "", size: float = 6) -> list[Mark]:
+    """A curve with a dot wherever it was measured."""
+    return [Curve(x, y, dash=dash, role=role, label=label), Dots(x, y, size, role=role)]
 
 
 def either_side(epsilon: float, role: str, label: str = "", about: float = 0, width: float = 2) -> list[Mark]:

@@ -5,20 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.e_out import e_out
 from lfd_desktop.core.features import Features, feature_count
-from lfd_desktop.core.sample import Sample
-from lfd_desktop.core.streams import Streams
-from lfd_desktop.model.candidates import Candidates, Fits
+from lfd_desktop.model.candidates import Candidates
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import finite
+from lfd_desktop.model.labs.fitted import Fitted
 from lfd_desktop.model.labs.overfitting import orders
-from lfd_desktop.model.labs.parts import parts_of
+from lfd_desktop.model.labs.parts import training_points
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.recipe import uses_lambda
-from lfd_desktop.model.sampling import target_of
 from lfd_desktop.model.schema import put
 
 LAMBDAS = [float(f"{lead}e{decade}") for decade in range(3, -9, -1) for lead in (3, 1)][1:]  # the simplest first
@@ -26,30 +22,19 @@ JUDGES = ("e_out", "e_val", "e_test")  # in order of preference: choosing by E_t
 
 
 class Comparison(Study):
-    """The models are numbered from 0, and each is exactly the fit that the workbench would make."""
+    """The models are numbered from 0."""
 
     def __init__(self, experiment: Experiment, of_orders: Sequence[int], lambdas: Sequence[float] = ()) -> None:
         super().__init__(experiment)
-        data = self.data = experiment.data
-        self.parts = parts_of(data)
-        self.n = len(self.parts["e_in"])
-        self.target, self.candidates = target_of(data), Candidates(orders.setup_of(experiment), of_orders, lambdas)
+        self.data, self.n = experiment.data, len(training_points(experiment.data))
+        self.candidates = Candidates(orders.setup_of(experiment), of_orders, lambdas)
         self.candidates.check_work(self.n, 1, "Lower the complex Q, N or the steps.")
-        self.heavy, self.cells = self.candidates.heavy, list(np.ndindex(self.candidates.shape))
-        self.errors = {name: np.full(len(self.cells), np.nan) for name in (*self.parts, *["e_out"] * data.known)}
-        self.w: list[Floats] = []  # of the models that are made
-        self.diverged = 0
+        self.heavy, self.fitted = self.candidates.heavy, Fitted(self.candidates, self.data)
+        self.cells = [(i, j) for i, j in np.ndindex(self.candidates.shape)]
+        self.errors = {name: table.reshape(-1) for name, table in self.fitted.errors.items()}
 
     def grow(self) -> Iterator[float]:
-        samples = {}
-        for name, points in self.parts.items():
-            samples[name] = self.candidates.sample(points)
-            yield 0.0
-        fits = Fits(self.candidates, samples["e_in"], Streams(self.data.seed))
-        for share in fits.grow():
-            yield from self._measure(fits, samples, share)
-            yield share
-        yield from self._measure(fits, samples, 1.0)
+        return self.fitted.grow()
 
     def features(self, m: int) -> Features:
         return self.candidates.features[self.cells[m][0]]
@@ -66,29 +51,16 @@ class Comparison(Study):
 
     def best(self, name: str | None) -> int | None:
         """Ties go to the simpler model."""
-        errors = self.errors[name][: len(self.w)] if name else np.empty(0)
-        return int(np.where(np.isnan(errors), np.inf, errors).argmin()) if len(errors) else None
+        errors = self.errors[name][: len(self.fitted.w)] if name else np.empty(0)
+        return int(errors.argmin()) if len(errors) else None
 
     def changes(self, m: int) -> dict[str, Any]:
         """What makes model m the workbench's. Having compared them all on held-out points, the user has spent those."""
-        spent = {"bounds.models": len(self.cells)} if len(self.parts) > 1 else {}
+        spent = {"bounds.models": len(self.cells)} if len(self.fitted.parts) > 1 else {}
         return self.candidates.changes(*self.cells[m]) | orders.solving(self.experiment) | spent | {"step": None}
 
     def errors_of(self, m: int | None, prefix: str) -> Named:
         return {f"{prefix}_{name}": self.error(name, m) for name in ("e_in", *JUDGES)}
-
-    def _measure(self, fits: Fits, samples: dict[str, Sample], share: float) -> Iterator[float]:
-        while (m := len(self.w)) < len(self.cells) and fits.made[self.cells[m]]:
-            i, j = self.cells[m]
-            w = fits.w[i][:, j]
-            for name, sample in samples.items():
-                self.errors[name][m] = self.candidates.errors(sample, w[:, None])[0, 0]
-            if self.target is not None:
-                with np.errstate(all="ignore"):
-                    self.errors["e_out"][m] = e_out(self.target, self.data.noise, self.features(m), w)[0]
-            self.diverged = fits.diverged
-            self.w.append(w[0])
-            yield share
 
 
 class TwoFits(Comparison):

@@ -1,28 +1,24 @@
 """Model selection: every candidate's errors, who wins by each of them, and the winner retrained."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.bounds import hoeffding_epsilon
-from lfd_desktop.core.e_out import e_out
-from lfd_desktop.core.streams import Streams
 from lfd_desktop.core.validation import select
-from lfd_desktop.model.candidates import Candidates, Fits
+from lfd_desktop.model.candidates import Candidates
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import finite
-from lfd_desktop.model.labs.parts import all_training, parts_of
+from lfd_desktop.model.labs.fitted import Cell, Fitted
+from lfd_desktop.model.labs.parts import all_training
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.labs.validation import cross, folding, grid
 from lfd_desktop.model.labs.words import diverged
 from lfd_desktop.model.progress import within
-from lfd_desktop.model.sampling import target_of
 from lfd_desktop.model.schema import put
-from lfd_desktop.model.setup import Data
 
-Cell = tuple[int, int]  # the places of Q and of λ
 JUDGES = ("e_in", "e_val", "e_cv", "e_out")
 
 
@@ -32,21 +28,19 @@ class Selection(Study):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment)
         data = experiment.data
-        self.train, self.target = folding.shared_out(data), target_of(data)
+        self.train = folding.shared_out(data)
         self.k = len(data.points) - len(self.train)
         self.candidates = candidates = grid.candidates_of(experiment)
         self.folds = folding.deal(data, cross.folds_asked(experiment))
         folding.check_work(candidates, self.folds, f"{grid.SMALLER} Fewer folds help too.", "validation.highest")
         self.heavy, self.models = candidates.heavy, candidates.count
-        known = {"e_in": True, "e_val": self.k, "e_cv": True, "e_out": data.known, "e_test": data.test}
-        self.errors = {name: np.full(candidates.shape, np.nan) for name, has in known.items() if has}
-        self.retrained = {
-            name: np.full(candidates.shape, np.nan) if self.k else table
-            for name, table in self.errors.items()
-            if name not in ("e_val", "e_cv")
-        }
-        self._w: dict[tuple[int, bool], Floats] = {}  # by the order's place and whether retrained: a row for each λ
-        self._diverged = 0
+        self._minus = Fitted(candidates, data)
+        self._whole = Fitted(candidates, all_training(data)) if self.k else self._minus
+        self.errors, self.retrained = (
+            self._minus.errors | {"e_cv": np.full(candidates.shape, np.nan)},
+            self._whole.errors,
+        )
+        self._diverged = 0  # on the folds
         self._one_class = "" if data.real else folding.one_class(self.folds, self.train.y)
 
     @staticmethod
@@ -54,39 +48,19 @@ class Selection(Study):
         return experiment.setup, grid.grid_key(experiment), cross.folds_asked(experiment)
 
     def grow(self) -> Iterator[float]:
-        whole, data = self.candidates, self.candidates.setup.data
-        parts = [(0, whole)]
+        whole, parts = self.candidates, [(0, self.candidates)]
+        yield from within(0, 1 / 8, self._minus.grow())
         if whole.orders and not whole.is_ridge:  # orders share no work, and one at a time fills the grid sooner
             lambdas = whole.lambdas.tolist()
             parts = [(i, Candidates(whole.setup, [order], lambdas)) for i, order in enumerate(whole.orders)]
-        done = 0.0
         for first, part in parts:
-            width, folded = sum(part.sizes) / sum(whole.sizes), folding.Folding(part, self.folds)
-            yield from within(done, width / 8, self._fit(part, first, data, retrained=False))
-            yield from within(done + width / 8, width * 6 / 8, folded.grow(part.sample(self.train)))
-            self._diverged += folded.diverged
+            start, width = (6 / 8 * sum(sizes) / sum(whole.sizes) for sizes in (whole.sizes[:first], part.sizes))
+            folded = folding.Folding(part, self.folds)
+            yield from within(1 / 8 + start, width, folded.grow(part.sample(self.train)))
             self.errors["e_cv"][first : first + part.shape[0]] = folded.e_cv
-            if self.k:
-                yield from within(done + width * 7 / 8, width / 8, self._fit(part, first, all_training(data), True))
-            done += width
-
-    def _fit(self, part: Candidates, first: int, data: Data, retrained: bool) -> Generator[float, None, None]:
-        tables = self.retrained if retrained else self.errors
-        samples = {name: part.sample(points) for name, points in parts_of(data).items()}
-        fits = Fits(part, samples["e_in"], Streams(data.seed))
-        yield from fits.grow()
-        self._diverged += fits.diverged
-        for i, w in enumerate(fits.w):
-            self._w[first + i, retrained] = w[0]
-            for name, on in samples.items():
-                tables[name][first + i] = part.errors(on, w)[0]
-                yield 1.0
-            for j in range(part.shape[1] if self.target else 0):
-                assert self.target
-                with np.errstate(all="ignore"):
-                    true = e_out(self.target, data.noise, part.features[i], w[:, j])
-                tables["e_out"][first + i, j] = np.fmin(true[0], np.inf)  # NaN is for cells still to come
-                yield 1.0
+            self._diverged += folded.diverged
+        if self.k:
+            yield from within(7 / 8, 1 / 8, self._whole.grow())
 
     @property
     def judge(self) -> str:
@@ -110,8 +84,7 @@ class Selection(Study):
         return divmod(number, self.candidates.shape[1])
 
     def weights(self, cell: Cell, retrained: bool = False) -> Floats | None:
-        w = self._w.get((cell[0], retrained and self.k > 0))
-        return None if w is None else w[cell[1]]
+        return (self._whole if retrained else self._minus).w.get(cell)
 
     def sent(self, experiment: Experiment) -> Experiment:
         """The workbench, on the candidate that is shown. Its bounds are told how many were compared."""
@@ -122,7 +95,7 @@ class Selection(Study):
         return change(put(experiment, {"data": data}), grid.standing_in(experiment) | changes)
 
     def remark(self) -> str:
-        return diverged(self._diverged) or self._one_class
+        return diverged(self._diverged + sum(each.diverged for each in {self._minus, self._whole})) or self._one_class
 
     def figures(self) -> Named:
         bounded, delta = self.k and not self.experiment.data.real, self.experiment.bounds.delta

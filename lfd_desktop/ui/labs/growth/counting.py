@@ -9,6 +9,7 @@ from lfd_desktop.model.labs.growth.places import MOST
 from lfd_desktop.model.labs.growth.studies import Counted
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.figures import (
+    dotted,
     role_of,
     small_print,
 )
@@ -97,12 +98,10 @@ class GrowthView(_PointsView):
         super().draw(study)
         hypotheses, sizes = study.hypotheses, range(1, _PLOTTED_TO + 1)
         m_h, sauer = [hypotheses.m_h(n) for n in sizes], [hypotheses.sauer(n) for n in sizes]
-        known = np.array(m_h, dtype=float)
         marks: list[Mark] = [
             Curve(sizes, [2**n for n in sizes], 1.5, role="ghost", label="2ᴺ"),
             Curve(sizes, sauer, 2, "dash", role=role_of("sauer"), label="Sauer"),
-            Curve(sizes, known, 2.5, role="vc", label="m_H(N)"),
-            Dots(sizes, known, 7, role="vc"),
+            *dotted(sizes, np.array(m_h, dtype=float), "vc", "m_H(N)", size=7),
             Dots(sizes[: study.n], study.counts[1:], 14, fill="ring", role="e_in", label="your points"),
         ]
         if (d_vc := hypotheses.d_vc) is not None:

@@ -29,6 +29,10 @@ from lfd_desktop.ui.widgets.plot import Plot
 
 _IN_THE_BIN = Streams(0)("bin").permutation(100)  # pictured; each marble drawn is put back
 _GAP = r"\nu - \mu"
+_JAGGED = (
+    "The exact curve is jagged because ν moves in steps of 1/N. "
+    f"Other sizes than yours are measured where at least {Sizes.EXPECTED} bad samples are expected."
+)
 _POURED, _POUR_FRAME_MS, _POUR_GROWTH = 5000, 30, 1.12
 
 
@@ -137,15 +141,7 @@ class SizesView(LabView[Sizes]):
         self.right.add(self._tails)
         card = self.right.card("HOW LARGE MUST N BE?")
         self._needed = card.add(Text("", "", "small"))
-        card.sentence(
-            lambda e: (
-                (
-                    "The exact curve is jagged because ν moves in steps of 1/N. "
-                    f"Other sizes than yours are measured where at least {Sizes.EXPECTED} bad samples are expected."
-                )
-                * e.view.target
-            )
-        )
+        card.sentence(lambda e: _JAGGED * e.view.target)
 
     def draw(self, study: Sizes) -> None:
         self._tails.show_study(study)

@@ -42,10 +42,8 @@ class CoinsView(LabView[Coins]):
         card = self.left.card("MANY GAMES")
         for path in ("hoeffding.games", "hoeffding.coin_epsilon", "bounds.delta"):
             card.setting(path)
-        self.table, self.plot = (
-            Board("The coins of one game"),
-            Plot("Three coins over many games", "ν, the share of heads"),
-        )
+        self.table = Board("The coins of one game")
+        self.plot = Plot("Three coins over many games", "ν, the share of heads")
         self.plot.set_ticks("left", [(2.35 - i, name) for i, name in enumerate(("first", "random", "best"))])
         self.stack((self.table, 1), (self.plot, 2))
         card = self.right.card("THE BEST COIN OF THIS GAME")

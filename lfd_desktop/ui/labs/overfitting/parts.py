@@ -62,7 +62,7 @@ def sender(
 
 def show_fit(canvas: FitCanvas, study: Comparison, m: int) -> None:
     def paint() -> None:
-        w = study.w[m] if m < len(study.w) else None
+        w = study.fitted.w.get(study.cells[m])
         if canvas.is_new("fit", study, m, w is None, canvas.frame) or canvas.kind == "predicted":
             canvas.show_fit(study.features(m), w, study.candidates.name(*study.cells[m]))
         canvas.show_points()
@@ -73,7 +73,9 @@ def show_fit(canvas: FitCanvas, study: Comparison, m: int) -> None:
 def say_errors(tiles: Tiles, study: Comparison, m: int) -> None:
     """Three tiles fit in a row, so E_test gives way when all four apply."""
     names = [name for name in study.errors if name != "e_test" or len(study.errors) < 4]
-    remarks = {name: text.count(len(study.parts[name]), "point") if name != "e_out" else "f is known" for name in names}
+    remarks = {
+        name: text.count(len(study.fitted.parts[name]), "point") if name != "e_out" else "f is known" for name in names
+    }
     tiles.say({name: rounded(study.error(name, m)) for name in names}, remarks)
 
 
@@ -92,4 +94,4 @@ def remarks(study: Comparison) -> str:
         )
     if study.judge() is None:
         said.append("E_in alone cannot show overfitting. [Hold out 25%](set:data.validate=25%25) to judge the fits.")
-    return " ".join([*said, diverged(study.diverged)]).strip()
+    return " ".join([*said, diverged(study.fitted.diverged)]).strip()

@@ -12,6 +12,7 @@ from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.figures import (
     GAP,
+    dotted,
     role_of,
     small_print,
 )
@@ -59,10 +60,7 @@ class SizesView(parts.RepeatView[Sizes]):
             self._bounds.draw(*self._curves(study, needs, most) if covered else ())
         measured = np.array(study.measured(), dtype=float)
         measured[measured == 0] = np.nan  # a log axis has no place for it
-        self._measured.draw(
-            Curve(study.sizes, measured, 2.5, role=GAP),
-            Dots(study.sizes, measured, role=GAP, label="measured" * bool(study.sizes)),
-        )
+        self._measured.draw(*dotted(study.sizes, measured, GAP, "measured" * bool(study.sizes), size=10))
 
     @staticmethod
     def _curves(study: Sizes, needs: list[int], most: int) -> list[Mark]:

@@ -1,11 +1,9 @@
-"""The card that lists the candidates, and the union bound over them."""
+"""The card that lists the candidates."""
 
 from typing import Any
 
-from lfd_desktop.core.bounds import hoeffding_epsilon, hoeffding_log_probability
 from lfd_desktop.model import text
 from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.validation.grid import (
     lambdas_of,
     offers_ridge,
@@ -15,12 +13,8 @@ from lfd_desktop.model.labs.validation.grid import (
     varies_order,
 )
 from lfd_desktop.model.transform import has_bias
-from lfd_desktop.ui.labs.figures import (
-    small_print,
-)
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.widgets.cards import Column
-from lfd_desktop.ui.widgets.labels import Formula, Text
 from lfd_desktop.ui.workbench.model_cards import rule
 
 
@@ -62,33 +56,3 @@ def _listed(experiment: Experiment) -> str:
     elif not lambdas:
         said += " This learner has no use for λ."
     return said
-
-
-class UnionCard:
-    def __init__(self, column: Column) -> None:
-        column.card("BOUNDS", lambda e: e.data.real).sentence(lambda _: SQUARED_ERROR)
-        self._document = column.document
-        self.card = card = column.card("THE UNION BOUND", lambda e: not e.data.real)
-        card.add(Formula(r"\epsilon = \sqrt{\ln(2M/\delta) \,/\, 2K}", 1.05))
-        self._value, self._said = card.add(Text()), small_print(card)
-        self._value.setObjectName("union")
-        more = card.fold("δ and ε")
-        more.setting("bounds.delta")
-        more.setting("bounds.epsilon")
-        self._chance = small_print(more)
-
-    def say(self, k: int, models: int, if_random: str = "") -> None:
-        bounds = self._document.experiment.bounds
-        if not k:
-            for label, said in ((self._value, "It needs held-out points."), (self._said, "No bound here covers E_cv.")):
-                label.say(said)
-            self._chance.say("")
-            return
-        one, union = (hoeffding_epsilon(k, bounds.delta, m) for m in (1, models))
-        self._value.say(f"**±{union:.3f}** for M = {models:,}, K = {k:,}")
-        self._said.say(
-            f"around the winner’s E_val, {text.percent(1 - bounds.delta)} sure{if_random}. It covers g⁻, not the "
-            f"retrained g or E_cv. One fixed model gets ±{one:.3f}." + " So few points rule out nothing." * (union >= 1)
-        )
-        log_chance = hoeffding_log_probability(k, bounds.epsilon, models)
-        self._chance.say(f"P[gap > {text.number(bounds.epsilon)}] ≤ {text.from_log(log_chance)}")

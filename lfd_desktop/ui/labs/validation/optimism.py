@@ -16,7 +16,8 @@ from lfd_desktop.ui.labs.figures import (
     small_print,
 )
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.validation.grid_card import UnionCard, add_grid
+from lfd_desktop.ui.labs.validation.grid_card import add_grid
+from lfd_desktop.ui.labs.validation.union_card import UnionCard
 from lfd_desktop.ui.widgets.histogram import Histogram, bars_of, tallest
 from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.marks import Note, Rule

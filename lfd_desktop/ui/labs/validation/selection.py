@@ -7,24 +7,27 @@ from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.examples import SELECTION
+from lfd_desktop.model.labs.fitted import Cell
 from lfd_desktop.model.labs.parts import all_training
-from lfd_desktop.model.labs.validation.selection import Cell, Selection, judge_of, judges_of
+from lfd_desktop.model.labs.validation.selection import Selection, judge_of, judges_of
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.figures import (
     Tiles,
+    dotted,
     role_of,
     small_print,
     symbol,
 )
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.validation.grid_card import UnionCard, add_grid
+from lfd_desktop.ui.labs.validation.grid_card import add_grid
+from lfd_desktop.ui.labs.validation.union_card import UnionCard
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.controls import Choice
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
 from lfd_desktop.ui.widgets.heat_map import HeatMap, Scale, outline
 from lfd_desktop.ui.widgets.labels import NumberGrid, Text
-from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
+from lfd_desktop.ui.widgets.marks import Dots, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 
 # Each winner's sign has a corner of the cell to itself.
@@ -135,10 +138,7 @@ class SelectionView(WorkbenchView[Selection]):
         marks: list[Mark] = [Rule(i if by_order else j, role="picked", width=2)] * bool(cell)
         for name in judges_of(study.experiment):
             errors = np.maximum(study.errors[name][:, j] if by_order else study.errors[name][i], scale.low * scale.log)
-            marks += [
-                Curve(places, errors, role=role_of(name), label=symbol(name)),
-                Dots(places, errors, 5, role=role_of(name)),
-            ]
+            marks += dotted(places, errors, role_of(name), symbol(name), size=5)
         at = f", at λ = {text.number(candidates.lambdas[j], 3)}" * candidates.varies_lambda
         self.curves.set_titles(f"order Q{at}" if by_order else "λ", "")
         self.curves.set_log(False, scale.log)

@@ -10,12 +10,13 @@ from lfd_desktop.model.labs.words import ESTIMATED, diverged
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.figures import (
     GAP,
+    dotted,
     small_print,
 )
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.validation.grid_card import add_grid
 from lfd_desktop.ui.widgets.labels import NumberGrid
-from lfd_desktop.ui.widgets.marks import Area, Curve, Dots, Mark, Rule
+from lfd_desktop.ui.widgets.marks import Area, Curve, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot, Span
 
 _CURVES = {
@@ -34,10 +35,7 @@ class SizeView(WorkbenchView[SizeOfK]):
         card.setting("validation.runs")
         card.setting("validation.average")
         add_grid(self, validation=False)
-        self.errors, self.misses = (
-            Plot("The winner’s errors against K"),
-            Plot("The miss of E_val", "validation points K"),
-        )
+        self.errors, self.misses = Plot("The winner’s errors against K"), Plot("The miss of E_val")
         self.stack((self.errors, 3), (self.misses, 2))
         self._remark = self.add_remark()
         self._card = self.right.card("THE WINNER")
@@ -54,13 +52,10 @@ class SizeView(WorkbenchView[SizeOfK]):
             if average == "mean" and not real:  # squared errors are too heavy in the tail for a band to mean much
                 values, se = curves[name], study.standard_errors(name)
                 marks.append(Area.between(1.0 * ks, values - se, values + se, role, 0.15))
-            marks += [Curve(ks, curves[name], dash=dash, role=role, label=label), Dots(ks, curves[name], 6, role=role)]
+            marks += dotted(ks, curves[name], role, label, dash)
         if (level := figures["by_e_in_e_out"]) is not None:
             marks.append(Rule(y=level, width=2, dash="dot", role="e_in", label="E_out if chosen by E_in"))
-        misses: list[Mark] = [
-            Curve(ks, curves["miss"], role=GAP, label="|E_out(g⁻) − E_val(g⁻)|"),
-            Dots(ks, curves["miss"], 6, role=GAP),
-        ]
+        misses = dotted(ks, curves["miss"], GAP, "|E_out(g⁻) − E_val(g⁻)|")
         bound = np.array([study.epsilon(k, study.models) for k in study.ks], dtype=float)
         if not real:
             misses.append(Curve(ks, bound, dash="dash", role="union", label="union bound"))
