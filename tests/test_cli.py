@@ -103,6 +103,7 @@ def test_export_needs_no_display(kind, tmp_path):
         tree = ET.parse(out)
         assert {"x1<x2", "<b>&"} <= {text.strip() for text in tree.getroot().itertext()}
         assert len(tree.findall(".//{*}path")) > 4
+        assert not tree.findall(".//{*}image")
     elif kind == "pdf":
         assert out.read_bytes().startswith(b"%PDF")
     else:

@@ -1,15 +1,13 @@
 """Lessons as TOML files. One can only choose among the app's own settings: it names no code, file or address."""
 
 import re
-from collections.abc import Iterator
-from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 
 import msgspec
 
 from lfd_desktop.files import disk, documents, formulas
-from lfd_desktop.model import claims, limits, scenes, text
+from lfd_desktop.model import claims, limits, named, scenes, text
 from lfd_desktop.model.diagrams import DIAGRAMS
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.experiment import Experiment
@@ -90,23 +88,22 @@ def _check_step(step: Step, scene: Experiment) -> None:
     with disk.naming("formulas"):
         for latex in step.formulas:
             formulas.svg_of(latex)
-    for field, conditions in _conditions(step):
-        with field:
-            for condition in conditions:
-                claims.holds(condition, {})
-    if step.question:
+    _check_claims("text", scene, words=step.text)
+    _check_claims("checks", scene, step.checks)
+    if question := step.question:
         with disk.naming("question"):
-            if not any(answer.right for answer in step.question.answers):
+            if not any(answer.right for answer in question.answers):
                 raise Refusal("No answer has right = true.")
-            scenes.staged(scene, step.question.reveal)
-    if step.challenge:
+            revealed = scenes.staged(scene, question.reveal)
+        _check_claims("question", revealed, question.checks, " ".join(answer.why for answer in question.answers))
+    if challenge := step.challenge:
+        _check_claims("challenge.goal", scene, challenge.goal)
         with disk.naming("challenge.solution"):
-            scenes.staged(scene, step.challenge.solution)
+            scenes.staged(scene, challenge.solution)
 
 
-def _conditions(step: Step) -> Iterator[tuple[AbstractContextManager[None], tuple[str, ...]]]:
-    yield disk.naming("checks"), step.checks
-    if step.question:
-        yield disk.naming("question.checks"), step.question.checks
-    if step.challenge:
-        yield disk.naming("challenge.goal"), step.challenge.goal
+def _check_claims(field: str, scene: Experiment, conditions: tuple[str, ...] = (), words: str = "") -> None:
+    with disk.naming(field):
+        for condition in conditions:
+            claims.holds(condition, {})
+        named.check_names(claims.quoted_in(words) + claims.names_in(" , ".join(conditions)), scene)

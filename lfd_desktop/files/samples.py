@@ -11,6 +11,6 @@ SAMPLES = {
         _IRIS, Reading(inputs="petal length,petal width", positive="virginica", negative="versicolor")
     ),
     "Iris: choose classes and inputs…": Request(_IRIS),
-    "Handwritten digits: 1 against 5": Request(_DIGITS, Reading(positive="1", negative="5")),
+    "Handwritten digits: 0 against 6": Request(_DIGITS, Reading(positive="0", negative="6")),
     "Handwritten digits: choose classes…": Request(_DIGITS),
 }

@@ -38,10 +38,12 @@ def quoted_in(words: str) -> list[str]:
     return [name for name, _ in _PLACE.findall(words)]
 
 
-def filled(words: str, figures: Figures | None) -> str:
-    """`{e_in}` as 0.050, and `{e_in%}` as 5%. A figure that is still being made is an ellipsis."""
+def filled(words: str, figures: Figures | None, hidden: str = "") -> str:
+    """`{e_in}` as 0.050, and `{e_in%}` as 5%. A figure that is still being made is …, and a `hidden` one ?."""
 
     def spelled(place: re.Match[str]) -> str:
+        if hidden and hidden in place[1]:
+            return "?"
         if figures is None:
             return "…"
         if place[1] not in figures:

@@ -1,13 +1,16 @@
 """The figures of a page by name, which is how lessons quote and check them."""
 
+import re
+
 import numpy as np
 
-from lfd_desktop.model import notes
+from lfd_desktop.model import notes, text
 from lfd_desktop.model.curves import Curves
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.figures import Figures, figures_of
 from lfd_desktop.model.labs.study import Named, study_type
+from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.pins import LETTERS
 from lfd_desktop.model.regularization import size_of
 from lfd_desktop.model.report import values_of
@@ -36,6 +39,16 @@ def computed(experiment: Experiment) -> Named:
     pinned = [figures_of(Run(pin.setup).finish(), pin.step) for pin in experiment.pins]
     figures = figures_of(run, experiment.step)
     return of_settings(experiment) | of_workbench(experiment, figures, Curves(run).finish(), pinned)
+
+
+def check_names(names: list[str], experiment: Experiment) -> None:
+    """A lab's figures are known only once its study has run, so only the workbench's can be checked ahead."""
+    if names and experiment.page == "workbench":
+        known, pinned = computed(Experiment()), LETTERS[: len(experiment.pins)]
+        for name in names:
+            own = name[2:] if name[1:2] == "." and name[0] in pinned else name
+            if own not in known and not re.fullmatch(r"w(1?[0-9]|20)", own):
+                raise Refusal(f"There is no figure {text.quoted(name)}. Try e_in, e_val, e_out, steps or model.order.")
 
 
 def _of_run(experiment: Experiment, figures: Figures) -> Named:

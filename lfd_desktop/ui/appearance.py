@@ -1,6 +1,6 @@
 """The theme, the size of the type, and presentation mode."""
 
-from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtCore import QByteArray, QObject, Qt, Signal
 from PySide6.QtGui import QActionGroup, QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
@@ -9,9 +9,12 @@ from lfd_desktop.ui.actions import Actions
 
 _SIZES = (0.85, 1.0, 1.15, 1.3, 1.5, 1.75, 2.0)
 _PRESENTING_TEXT, _PRESENTING_MARKS = 1.25, 1.4  # on a screen 720 high; a taller one gets more
+_LARGEST = 1.3  # on that screen, larger type would leave the canvas no room
 
 
 class Appearance(QObject):
+    said = Signal(str)
+
     def __init__(self, window: QMainWindow, actions: Actions) -> None:
         super().__init__(window)
         self._window, self._present = window, actions["present"]
@@ -48,15 +51,26 @@ class Appearance(QObject):
             preferences.stored().setValue("geometry", self._window.saveGeometry())
 
     def apply(self) -> None:
-        if self.presenting:
-            screen = self._window.screen().size()
-            room = max(min(screen.height() / 720, screen.width() / 1280), 0.75)
-            theme.apply(self._theme, self._size * _PRESENTING_TEXT * room, _PRESENTING_MARKS * room)
-        else:
-            theme.apply(self._theme, self._size)
+        theme.apply(self._theme, self._text(self._size), _PRESENTING_MARKS * self._room if self.presenting else 1)
+
+    @property
+    def _room(self) -> float:
+        screen = self._window.screen().size()
+        return min(screen.height() / 720, screen.width() / 1280)
+
+    def _text(self, size: float) -> float:
+        wanted = size * _PRESENTING_TEXT * self._room if self.presenting else size
+        return min(wanted, max(_LARGEST * self._room, 1))
 
     def _resize_text(self, direction: int) -> None:
-        self._size = _SIZES[min(max(_SIZES.index(self._size) + direction, 0), len(_SIZES) - 1)]
+        now = self._text(self._size)
+        others = [size for size in _SIZES if (self._text(size) - now) * direction > 0]
+        if not others:
+            self.said.emit(
+                "This screen has no room for larger text." if direction > 0 else "That is the smallest text."
+            )
+            return
+        self._size = others[0 if direction > 0 else -1]
         preferences.stored().setValue("text", str(self._size))
         self.apply()
 

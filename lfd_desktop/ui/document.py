@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,6 +12,11 @@ from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.schema import put
 
 _HISTORY_BYTES = 1e9
+
+
+class Unsaved(NamedTuple):
+    experiment: Experiment
+    path: Path | None  # where Save would put it
 
 
 class Document(QObject):

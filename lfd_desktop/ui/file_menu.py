@@ -20,7 +20,6 @@ from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.banner import Banner
 
-_TABLES = "*.csv *.tsv *.txt *.dat *.data *.tab *.xlsx *.xls *.ods"
 # Bytes; a larger file is read behind a progress bar. A person notices a wait sooner than a program minds one.
 _AT_ONCE_FOR_PEOPLE, _AT_ONCE = 700_000, 8_000_000
 
@@ -98,7 +97,7 @@ class FileMenu(QObject):
             self.preview(self._table[0])
 
     def ask_and_open(self, request: Request | None = None) -> None:
-        kinds = f"Experiments, lessons and tables (*.lfd *.toml {_TABLES});;All files (*)"
+        kinds = "All files (*);;Experiments and lessons (*.lfd *.toml)"  # course files end in anything
         if request is None and (name := QFileDialog.getOpenFileName(self.window, "Open", self._folder(), kinds)[0]):
             request = Request(Path(name))
         if request and (request.is_lesson or self.may_discard()):  # a lesson only sets the open work aside
@@ -112,8 +111,7 @@ class FileMenu(QObject):
             self.document.open(Experiment())
 
     def ask_for_test(self) -> None:
-        kinds = f"Tables ({_TABLES});;All files (*)"
-        if name := QFileDialog.getOpenFileName(self.window, "Open a test set", self._folder(), kinds)[0]:
+        if name := QFileDialog.getOpenFileName(self.window, "Open a test set", self._folder())[0]:
             self.open_test(Path(name))
 
     def open_test(self, path: Path) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
     QGridLayout,
+    QHeaderView,
     QListWidget,
     QListWidgetItem,
     QTableWidget,
@@ -59,6 +60,7 @@ class ImportDialog(QDialog):
         self._form.addRow("Inputs", self.inputs)
         self.inputs.itemChanged.connect(self._tick_inputs, Qt.ConnectionType.QueuedConnection)
         self._cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self._cells.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self._cells.setAccessibleName("The first rows")
         self._cells.verticalHeader().setDefaultSectionSize(theme.px(20))
         grid = QGridLayout(self)

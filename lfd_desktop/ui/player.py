@@ -13,7 +13,7 @@ from lfd_desktop.model.figures import Figures, figures_of
 from lfd_desktop.model.regularization import Optima
 from lfd_desktop.model.run import Run
 from lfd_desktop.model.schema import put
-from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.document import Document, Unsaved
 from lfd_desktop.ui.jobs import Job, keeping
 
 SPEEDS = (None, 1, 2, 5, 10, 30, 60, 300, 3000)  # steps a second; None is automatic
@@ -117,6 +117,9 @@ class Player(QObject):
     def snapshot(self) -> Experiment:
         """The experiment with the playhead in it, for saving."""
         return put(self.document.experiment, {"step": self._wanted})
+
+    def unsaved(self) -> Unsaved | None:
+        return Unsaved(self.snapshot(), self.document.path) if self.document.modified else None
 
     def seek(self, t: int | None) -> None:
         at_end = t is None or (self.run.finished and t >= self.run.last and (t > 0 or self._wanted is None))

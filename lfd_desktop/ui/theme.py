@@ -15,7 +15,7 @@ _COLOURS = {
     #            light      dark       high contrast
     "window": ("#f1f3f6", "#14171c", "#ffffff"),
     "paper": ("#ffffff", "#1e232b", "#ffffff"),
-    "line": ("#d9dee6", "#39414e", "#000000"),
+    "line": ("#d9dee6", "#485262", "#000000"),
     "faint": ("#eceff4", "#2a303a", "#dddddd"),
     "ghost": ("#8b95a6", "#8590a2", "#555555"),
     "muted": ("#59647a", "#a3adbd", "#1a1a1a"),

@@ -19,7 +19,7 @@ from lfd_desktop.model.schema import put
 from lfd_desktop.ui import faults, help
 from lfd_desktop.ui.actions import Actions, Command
 from lfd_desktop.ui.appearance import Appearance
-from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.document import Document, Unsaved
 from lfd_desktop.ui.export_menu import ExportMenu
 from lfd_desktop.ui.file_menu import FileMenu
 from lfd_desktop.ui.jobs import Job
@@ -56,7 +56,7 @@ class MainWindow(QMainWindow):
         self.exports = ExportMenu(self.files, lambda: self.page.plots())
         self.guide = Guide(self.player)
         self.lessons = LessonMenu(self.guide, self.files, self.commands, lambda: self.page)
-        self.recovery = Recovery(self.document, self._unsaved, self.files.may_discard)
+        self.recovery = Recovery(self.document, self.files.may_discard, self._unsaved, lambda: self.guide.aside)
         self.workbench = Workbench(self.player, self.commands)
         self._pages: dict[str, Page] = {"workbench": self.workbench}
         self._stack = QStackedWidget()
@@ -197,6 +197,7 @@ class MainWindow(QMainWindow):
         document.replaced.connect(lambda: self.status.say(""))
         document.refused.connect(self._complain)
         document.said.connect(self.status.say)
+        self.appearance.said.connect(self.status.say)
         document.asked.connect(self._follow_link)
 
     def _follow(self) -> None:
@@ -248,9 +249,8 @@ class MainWindow(QMainWindow):
         else:
             self.status.say("The workbench is still learning. Try again in a moment.")
 
-    def _unsaved(self) -> Experiment | None:
-        wandering = self.guide.lesson and not self.guide.free
-        return self.guide.unsaved or (self.player.snapshot() if self.document.modified and not wandering else None)
+    def _unsaved(self) -> Unsaved | None:
+        return None if self.guide.only_trying else self.player.unsaved()
 
     def _quit(self) -> None:
         self._quitting = True

@@ -23,6 +23,11 @@ def test_there_are_fifteen_lessons():
     assert len(COURSE) == 15
 
 
+def test_the_right_answer_has_no_fixed_place():
+    first = [step.question.answers[0].right for _, step in STEPS.values() if step.question]
+    assert 0.3 < sum(first) / len(first) < 0.7
+
+
 @pytest.mark.parametrize("name", COURSE)
 def test_a_lesson_is_sound_and_has_a_question_and_a_challenge(name):
     lesson = COURSE[name]

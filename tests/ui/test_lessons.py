@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from lfd_desktop.files import documents, lessons
 from lfd_desktop.model.limits import Refusal
@@ -37,6 +37,17 @@ def test_a_lesson_gives_unsaved_work_back(window, qtbot, home):
     assert window.player.snapshot() == mine
     assert window.document.modified
     assert window.document.can_undo
+
+
+def test_points_placed_in_a_lesson_are_work_too(window, qtbot, home, monkeypatch):
+    window.document.set({"data.n": 33})
+    window.lessons.start_named("perceptron/5")
+    click(window.workbench.canvas, 0.3, 0.4)
+    qtbot.waitUntil(lambda: len(list(home.glob("unsaved/*.lfd"))) == 2)
+    assert {len(documents.load(path).data.points) for path in home.glob("unsaved/*.lfd")} == {33, 5}
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
+    window.commands["lesson_close"].trigger()
+    assert len(window.document.experiment.data.points) == 5
 
 
 def test_a_clicker_works_from_any_control_and_stops_at_the_ends(window, qtbot):
@@ -85,7 +96,10 @@ def test_a_question_reveals_and_a_challenge_is_judged_live(window):
 
 
 def test_every_explanation_links_to_a_lesson():
-    assert {lesson for card in GLOSSARY.values() for _, lesson in card.values()} <= lessons.course().keys()
+    for card in GLOSSARY.values():
+        for _, link in card.values():
+            name, _, step = link.partition("/")
+            assert int(step or 1) <= len(lessons.course()[name].steps)
 
 
 def test_a_teacher_saves_scenes_that_a_student_opens(window, tmp_path):
@@ -111,6 +125,7 @@ def test_a_teacher_saves_scenes_that_a_student_opens(window, tmp_path):
     ("mistake", "words"),
     [
         ("txet = 'a'", "Step 2.*txet"),
+        ("text = '{e_inn}'", "Step 2: text: There is no figure"),
         ("text = 3", "Step 2, text"),
         ("settings.model.order = 40", "Step 2: settings: Order Q"),
         ("settings.data.file = 'a.csv'", "Step 2: settings: There is no setting"),

@@ -99,6 +99,16 @@ def test_a_killed_window_loses_nothing(home, qtbot):
     assert window.isWindowModified()
 
 
+def test_recovered_work_remembers_its_file(window, qtbot, tmp_path):
+    window.files.save_to(tmp_path / "mine.lfd")
+    window.document.set({"data.n": 11})
+    window.close()
+    other = another(qtbot)
+    assert "mine.lfd" in other.recovery.banner.text.text()
+    QTest.mouseClick(other.recovery.banner.buttons[0], LEFT)
+    assert (other.document.path.name, other.document.experiment.data.n) == ("mine.lfd", 11)
+
+
 def test_two_windows_keep_their_own_recovery(window, qtbot, home):
     other = another(qtbot)
     window.document.set({"data.n": 11})

@@ -190,9 +190,20 @@ def test_many_inputs_draw_no_boundary(window, tmp_path):
 def test_the_table_places_a_point_by_keyboard(blank):
     blank.document.set({"view.beside": "table"})
     table = blank.workbench.beside.table
-    for column, typed in enumerate(["0.25", "-0.5", "-1"]):
-        assert table.model().setData(table.model().index(0, column), typed)
-    assert (points(blank).x.tolist(), points(blank).y.tolist()) == ([[0.25, -0.5]], [-1])
+    table.setFocus()
+    table.setCurrentIndex(table.model().index(0, 0))
+    for i, typed in enumerate(["0.25", "-0.5", "-1", "0.7", "0.1", "1"]):
+        press(blank, *typed, Qt.Key.Key_Tab if i % 2 else Qt.Key.Key_Return)
+        settle(blank)
+    assert (points(blank).x.tolist(), points(blank).y.tolist()) == ([[0.25, -0.5], [0.7, 0.1]], [-1, 1])
+    assert table.horizontalScrollBar().maximum() == 0
+
+
+def test_a_mistyped_feature_list_stays_to_be_corrected(window):
+    window.document.set({"model.hypothesis": "custom"})
+    field = window.workbench.findChild(QWidget, "model.features").field
+    type_into(field, "x1, log(x1-50)")
+    assert (field.text(), window.document.experiment.model.features) == ("x1, log(x1-50)", "x1, x2")
 
 
 def test_z_space_draws_the_boundary_only_where_it_is_exact(window):

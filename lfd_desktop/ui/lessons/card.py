@@ -81,7 +81,7 @@ class LessonCard(QFrame):
         if step := guide.step:
             figures = guide.with_settings(self._figures())
             self.title.say(step.title)
-            self.text.say_or_hide(filled(step.text.strip(), figures))
+            self.text.say_or_hide(self._filled(step.text.strip(), figures))
             for i, formula in enumerate(self._formulas):
                 formula.set(step.formulas[i] if i < len(step.formulas) else "")
                 formula.setVisible(i < len(step.formulas))
@@ -90,7 +90,7 @@ class LessonCard(QFrame):
 
     def _show_question(self, question: Question | None, figures: Named | None) -> None:
         answers, chosen = question.answers if question else (), self._guide.answers.get(self._guide.index)
-        self.ask.say_or_hide(f"**Predict.** {filled(question.ask, figures)}" if question else "")
+        self.ask.say_or_hide(f"**Predict.** {self._filled(question.ask, figures)}" if question else "")
         for i, each in enumerate(self.answers):
             each.setVisible(i < len(answers))
             each.setChecked(i == chosen)
@@ -98,11 +98,11 @@ class LessonCard(QFrame):
                 mark = "" if chosen is None else "✓ " if answers[i].right else "✗ " * (i == chosen)
                 each.words.say(mark + answers[i].text)
                 each.setAccessibleName(mark + answers[i].text)
-        self.why.say_or_hide("" if chosen is None else filled(answers[chosen].why, figures))
+        self.why.say_or_hide("" if chosen is None else self._filled(answers[chosen].why, figures))
 
     def _show_challenge(self, challenge: Challenge | None, figures: Named | None) -> None:
         hinted = challenge is not None and challenge is self._hinted
-        self.task.say_or_hide(f"**Challenge.** {filled(challenge.task, figures)}" if challenge else "")
+        self.task.say_or_hide(f"**Challenge.** {self._filled(challenge.task, figures)}" if challenge else "")
         self.hint.say_or_hide(challenge.hint if challenge and hinted else "")
         self._judging.setVisible(challenge is not None)
         if challenge:
@@ -110,6 +110,9 @@ class LessonCard(QFrame):
             self.verdict.say(*_VERDICTS[verdict])
             self._hint_button.setVisible(verdict == "open" and not hinted and bool(challenge.hint))
             self._solve.setVisible(verdict == "open" and (hinted or not challenge.hint) and bool(challenge.solution))
+
+    def _filled(self, words: str, figures: Named | None) -> str:
+        return filled(words, figures, hidden="" if self._guide.document.experiment.view.target else "e_out")
 
     def _show_hint(self) -> None:
         self._hinted = self._guide.step and self._guide.step.challenge

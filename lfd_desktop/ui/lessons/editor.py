@@ -172,6 +172,7 @@ class Editor(QDialog):
 
     def _connect(self) -> None:
         self._keeping.timeout.connect(self._keep)
+        self.title.returnPressed.connect(self.text.setFocus)
         self.name.textEdited.connect(self._rename)
         self.title.textEdited.connect(lambda title: self._set(title=title))
         self.formula.textEdited.connect(

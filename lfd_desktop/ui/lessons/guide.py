@@ -9,12 +9,14 @@ from lfd_desktop.model import claims, named, scenes
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.model.lesson import Lesson, Settings, Step
+from lfd_desktop.ui.document import Unsaved
 from lfd_desktop.ui.lessons import progress
 from lfd_desktop.ui.player import Player
 
 
 class Guide(QObject):
     changed = Signal()
+    progressed = Signal()
 
     def __init__(self, player: Player) -> None:
         super().__init__(player)
@@ -23,8 +25,8 @@ class Guide(QObject):
         self.index = 0
         self.free = False  # every control is shown, not only the step's
         self.answers: dict[int, int] = {}  # by step
-        self.unsaved: Experiment | None = None  # the work that was set aside, if it has never been saved
-        self._scene = Experiment()
+        self.aside: Unsaved | None = None  # the work that was set aside, if it has never been saved
+        self._scene = self._staged = Experiment()  # as the step opened, and after its reveal or solution
         self._own_work: Callable[[], None] = lambda: None
         self._as_left: dict[int, Callable[[], None]] = {}
         self._turning = False
@@ -38,9 +40,16 @@ class Guide(QObject):
     def diagram(self) -> str:
         return self.step.diagram if self.step and not self.free else ""
 
+    @property
+    def only_trying(self) -> bool:
+        """Moving a step's own controls is not work to keep. Placing points is, and so is wandering off."""
+        data = self.document.experiment.data
+        by_hand = data.edited and all(data.points != scene.data.points for scene in (self._scene, self._staged))
+        return self.lesson is not None and not (self.free or by_hand or self.document.only is None)
+
     def open(self, lesson: Lesson, index: int = 0) -> None:
         if self.lesson is None:
-            self.unsaved = self.player.snapshot() if self.document.modified else None
+            self.aside = self.player.unsaved()
             self._own_work = self._set_aside()
         self.lesson, self.index, self.answers, self._as_left = lesson, index, {}, {}
         self.reset()
@@ -93,7 +102,8 @@ class Guide(QObject):
             return "strayed"
         if figures is None or not all(claims.holds(condition, figures) for condition in step.challenge.goal):
             return "open"
-        progress.note(self.lesson, step)
+        if progress.note(self.lesson, step):
+            self.progressed.emit()
         return "solved"
 
     def with_settings(self, figures: Named | None) -> Named | None:
@@ -101,6 +111,7 @@ class Guide(QObject):
 
     def _apply(self, start: Experiment, settings: Settings) -> None:
         self.document.edit(lambda _: scenes.staged(start, settings))
+        self._staged = self.document.experiment
         if "step" in settings:
             self.player.jump(self.document.experiment.step)
 
@@ -137,4 +148,4 @@ class Guide(QObject):
             self.changed.emit()
 
     def _forget(self) -> None:
-        self.lesson, self.unsaved, self.document.only, self._as_left = None, None, None, {}
+        self.lesson, self.aside, self.document.only, self._as_left = None, None, None, {}

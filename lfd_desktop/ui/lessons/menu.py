@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -40,7 +41,9 @@ class LessonMenu(QObject):
         self._buttons["lesson_free"].setCheckable(True)
         for name, each in self._buttons.items():
             each.setToolTip(actions[name].toolTip())
-        self.bar = row(self._steps, *self._buttons.values())
+        self._onward = button("Next lesson", self._start_next)
+        back, forward, *others = self._buttons.values()
+        self.bar = row(self._steps, back, forward, self._onward, *others)
         # At a lesson's end the clicker must not fall through to a focused slider.
         self._dead_keys = {
             name: QShortcut(actions[name].shortcut(), files.window) for name in ("lesson_next", "lesson_previous")
@@ -90,9 +93,15 @@ class LessonMenu(QObject):
     def pop_up(self, under: QWidget) -> None:
         self._actions.submenus["course"].popup(under.mapToGlobal(under.rect().bottomLeft()))
 
+    def _next_lesson(self) -> Lesson | None:
+        return next((after for this, after in pairwise(lessons.course().values()) if this is self._guide.lesson), None)
+
+    def _start_next(self) -> None:
+        if lesson := self._next_lesson():
+            self.start(lesson)
+
     def _may_drop_step(self) -> bool:
-        """Trying a step's own controls is not work to keep; building on it with all the controls is."""
-        return not (self._guide.lesson and self._guide.free) or self._files.ask_to_save()
+        return self._guide.lesson is None or self._guide.only_trying or self._files.ask_to_save()
 
     def _connect(self) -> None:
         guide, menu = self._guide, self._actions.submenus["course"]
@@ -109,6 +118,7 @@ class LessonMenu(QObject):
         self._actions.connect(commands)
         menu.aboutToShow.connect(lambda: self._fill(menu))
         guide.changed.connect(self._follow)
+        guide.progressed.connect(self._follow)
 
     def _fill(self, menu: QMenu) -> None:
         menu.clear()
@@ -140,4 +150,5 @@ class LessonMenu(QObject):
             key.setEnabled(lesson is not None and not enabled[name])
         for checkable in (self._actions["lesson_free"], self._buttons["lesson_free"]):
             checkable.setChecked(guide.free)
+        self._onward.setVisible(bool(lesson and not enabled["lesson_next"] and self._next_lesson()))
         self.bar.setVisible(lesson is not None)

@@ -13,10 +13,12 @@ def done(lesson: Lesson) -> list[bool]:
     return [_mark(lesson, step) in marks for step in lesson.steps]
 
 
-def note(lesson: Lesson, step: Step) -> None:
+def note(lesson: Lesson, step: Step) -> bool:
+    """Whether that is news."""
     marks = preferences.words(_KEY)
-    if _mark(lesson, step) not in marks:
+    if new := _mark(lesson, step) not in marks:
         preferences.keep_words(_KEY, [*marks, _mark(lesson, step)])
+    return new
 
 
 def reset() -> None:

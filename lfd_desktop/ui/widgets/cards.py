@@ -24,6 +24,7 @@ def button(title: str, action: Callable[[], object], main: bool = False) -> QPus
     """A click leaves the focus alone, so that Space still plays."""
     made = QPushButton(title)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.setAutoDefault(False)
     made.setProperty("kind", "main" if main else "")
     made.clicked.connect(lambda: action())
     return made
@@ -137,6 +138,8 @@ class Card(QFrame):
     def refresh(self, experiment: Experiment) -> None:
         only = self.document.only
         opened = self.unfolded or (only is not None and bool(self.panel or self._keys(None)))
+        if self._title[:1].isdigit():  # alone in a lesson, a card's place in the order means nothing
+            self.heading.say(self._title if only is None else self._title[1:].strip())
         if self._fold:
             self._fold.setText(f"{'▾' if opened else '▸'} {self._title}")
             self._fold.setVisible(self.property("kind") == "card" or self.unfolded or not opened)

@@ -224,6 +224,9 @@ class Entry(Control):
             typed = self.field.text()
             self.field.setModified(False)
             self.attempt(lambda: self.apply(self.read(typed), None))
+            if self.setting.kind is str and self._complaint and not self._complaint.isHidden():
+                self.field.setText(typed)  # a long list is worth correcting
+                self.field.setModified(True)
 
 
 class Slider(Entry):

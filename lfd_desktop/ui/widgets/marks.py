@@ -14,11 +14,11 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.ui import theme
-from lfd_desktop.ui.widgets import markup
+from lfd_desktop.ui.widgets import markup, shading
 
 _FAR = 30_000  # pixels; Qt draws nothing sensible beyond
 _DASHES = {"dash": (4, 2.5), "dot": (1.5, 1.5)}
@@ -140,7 +140,7 @@ class Dots(Mark):
         seen = (x > -size) & (x < frame.width + size) & (y > -size) & (y < frame.height + size)
         x, y = x[seen], y[seen]
         style = self.shape, size, self.fill, self.role, self.alpha
-        if painter.paintEngine().type() != QPaintEngine.Type.Raster or (frame.exporting and len(x) < 2000):
+        if not _is_raster(painter) or (frame.exporting and len(x) < 2000):
             path = _prepare_symbol(painter, *style)
             for across, down in zip(x.tolist(), y.tolist(), strict=True):
                 painter.drawPath(path.translated(across, down))
@@ -204,17 +204,10 @@ class Shade(Mark):
     smooth: bool = True
 
     def paint(self, painter: QPainter, frame: Frame) -> None:
-        levels = np.ascontiguousarray(self.levels[::-1])
-        rows, columns = levels.shape
-        image = QImage(levels.data, columns, rows, columns, QImage.Format.Format_Indexed8)
-        image.setColorTable(_blend(tuple(self.roles), self.alpha, theme.look.column))
         (left, right), (bottom, top) = frame.pixels(self.box[:2], self.box[2:])
-        image = image.convertToFormat(QImage.Format.Format_RGB32)
-        if frame.exporting and not self.smooth:  # viewers blur a tiny image
-            image = image.scaled(image.size() * max(1, 1024 // max(rows, columns)))
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawImage(QRectF(left, top, right - left, bottom - top), image)
+        colours = shading.blend(tuple(self.roles), self.alpha, theme.look.column)
+        fill = shading.as_bitmap if _is_raster(painter) else shading.as_bands
+        fill(painter, QRectF(left, top, right - left, bottom - top), self.levels[::-1], colours, self.smooth)
 
 
 @dataclass(frozen=True, eq=False)
@@ -269,6 +262,10 @@ class Arrow(Mark):
             Note(x, y, self.name, boxed=True, size=1, role=self.role).paint(painter, frame)
 
 
+def _is_raster(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
 def _draw_many(painter: QPainter, kind: type, rows: Floats, *more: QPixmap) -> None:
     if len(rows):
         array = PrimitiveArray(kind, rows.shape[1])
@@ -292,7 +289,7 @@ def _prepare_symbol(painter: QPainter, shape: str, size: float, fill: str, role:
         painter.setPen(QPen(theme.colour("paper", alpha), 0.8) if size >= 7 else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(colour)
     else:
-        thin = fill == "ring" and role == "ink"
+        thin = fill == "ring" and role in ("ink", "e_val")
         painter.setPen(QPen(colour, min(outline, 1.1 * theme.look.marks) if thin else outline))
         painter.setBrush(QBrush(theme.colour("paper", alpha)) if fill == "hollow" else QBrush())
         size -= outline
@@ -316,11 +313,3 @@ def _stamp(shape: str, size: float, fill: str, role: str, alpha: float, column: 
         painter.scale(ratio, ratio)
         painter.drawPath(_prepare_symbol(painter, shape, size, fill, role, alpha))
     return stamp
-
-
-@lru_cache(32)
-def _blend(roles: tuple[str, ...], strength: float, column: int) -> list[int]:
-    paper, *stops = (np.array(theme.colour(role).getRgb()[:3]) for role in ("paper", *roles))  # type: ignore[index]
-    rgb = [np.interp(np.linspace(0, 1, 256), np.linspace(0, 1, len(stops)), channel) for channel in np.transpose(stops)]
-    r, g, b = np.round(paper[:, None] + strength * (np.array(rgb) - paper[:, None])).astype(np.int64)
-    return (0xFF000000 | r << 16 | g << 8 | b).tolist()

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsObject
 
 from lfd_desktop.model import text
@@ -56,8 +56,12 @@ class _Axis(pg.AxisItem):
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:  # label the decades, and 2 and 5 where there is room
             ticks = [10.0**value for value in values]
-            leads = "125" if abs(self.range[1] - self.range[0]) < 2.5 else "1"
-            return [_tick(tick, tick) if f"{tick:.0e}"[0] in leads else "" for tick in ticks]
+            decades = abs(self.range[1] - self.range[0])
+            leads = "125" if decades < 2.5 else "1"
+            room = self.width() / theme.px(48) if self.orientation == "bottom" else self.height() / theme.px(15)
+            every = math.ceil(decades / max(room, 1)) or 1
+            named = (f"{tick:.0e}"[0] in leads and round(math.log10(tick)) % every == 0 for tick in ticks)
+            return [_tick(tick, tick) if name else "" for tick, name in zip(ticks, named, strict=True)]
         return [_tick(round(value / spacing) * spacing, spacing) for value in values]
 
 
@@ -196,7 +200,7 @@ class Plot(pg.PlotWidget):
         font = theme.font(0.88)
         for side, title in zip(("bottom", "left"), self._titles, strict=True):
             axis = self.getAxis(side)
-            axis.setPen(theme.colour("ghost"))
+            axis.setPen(QPen(theme.colour("ghost"), 1))  # SVG viewers lose a cosmetic pen
             axis.setTextPen(theme.colour("muted"))
             axis.setStyle(tickFont=font)
             style = {"color": theme.colour("muted").name(), "font-size": f"{font.pixelSize() + 1}px"}

@@ -1,5 +1,7 @@
 """The workbench's picture: points, boundary, mistakes, and the update under way."""
 
+from typing import Any
+
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
@@ -71,7 +73,9 @@ class Canvas(XSpace):
         for i, pin in enumerate(experiment.pins):
             if same_axes(experiment, pin):
                 features, label = features_of(pin.setup.data, pin.setup.model), f"{LETTERS[i]}: {pin.label[:60]}"
-                marks += self.hypothesis(features, np.array(pin.weights), role=f"series{i}", label=Verbatim(label))
+                marks += self.hypothesis(
+                    features, np.array(pin.weights), width=6, alpha=0.5, role=f"series{i}", label=Verbatim(label)
+                )
         return marks
 
     def _draw_hypothesis(self, figures: Figures, w: Floats, g: Floats) -> None:
@@ -90,12 +94,15 @@ class Canvas(XSpace):
             lines.append(Curve(ends, ends, role="ghost", width=1.5, label="predicted = actual"))
         across, up = (place[run.train_rows] for place in self.places())
         if not (real or figures.g.any()):
-            self._rings.draw(Note(0.5, 0.01, "w = 0 gets every point wrong", (0.5, 1), True, True, role="muted"))
+            self._rings.draw(Note(1, 1, "w = 0 gets every point wrong", (1, 0), True, True, role="muted"))
         elif not real:
             wrong = figures.e_in.errors > 0
             size = point_size(len(self.data.points))
+            look: dict[str, Any] = {"size": 1.75 * size, "fill": "ring", "alpha": min(1, size / 9)}
+            missed = np.flatnonzero(self.data.points.held)[figures.e_val.errors > 0]
             self._rings.draw(
-                Dots(across[wrong], up[wrong], 1.75 * size, fill="ring", alpha=min(1, size / 9), label="mistake")
+                Dots(across[wrong], up[wrong], label="mistake", **look),
+                Dots(self.places()[0][missed], self.places()[1][missed], role="e_val", **look),
             )
         else:
             self._rings.draw()

@@ -46,6 +46,20 @@ class _NoiseSlider(Slider):
         return super().read(typed.strip() + "%" * whole)
 
 
+class _Source(Choice):
+    """A new task or target replaces the points. Where those were the user's own, say how to get them back."""
+
+    def apply(self, value: Any, gesture: object) -> None:
+        before = self.document.experiment.data
+        super().apply(value, gesture)
+        own = len(before.points) and (before.edited or not before.known)
+        if own and self.document.experiment.data.points != before.points:
+            said = "That replaced your points. Undo (Ctrl+Z) brings them back."
+            if before.layout and self.path == "data.task":
+                said += " To give a file another task, change how it is read, under More."
+            self.document.said.emit(said)
+
+
 def new_sample(document: Document) -> None:
     data = document.experiment.data
     if data.known:
@@ -57,9 +71,9 @@ def data_card(document: Document, title: str = "1  DATA", validation: bool = Tru
         return experiment.data.known
 
     card = Card(document, title)
-    task = Choice(document, "data.task", "", lambda _: {"classify": "Classify: y = ±1", "regress": "Regress: real y"})
+    task = _Source(document, "data.task", "", lambda _: {"classify": "Classify: y = ±1", "regress": "Regress: real y"})
     card.add(task)
-    card.add(Choice(document, "data.target", "", _targets))
+    card.add(_Source(document, "data.target", "", _targets))
     card.sentence(_origin)
     card.setting("data.n", known)
     card.add(_NoiseSlider(document, "data.noise"), known)

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QActionGroup, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from lfd_desktop.model import gestures, named, notes
 from lfd_desktop.model.experiment import Experiment
@@ -34,6 +34,7 @@ from lfd_desktop.ui.workbench.weight_space import WeightSpace
 from lfd_desktop.ui.workbench.weight_views import WeightBars, WeightPaths
 from lfd_desktop.ui.workbench.z_space import ZSpace
 
+_FEW = 20
 _BESIDE: dict[str, Callable[[Player, Selection], Beside]] = {
     "z": ZSpace,
     "score": Scores,
@@ -64,6 +65,8 @@ class Workbench(Page):
         self._beside = QStackedWidget()
         self._oddity = Text("", "warning", "small")
         self._oddity.setObjectName("oddity")
+        self._fade = QTimer(self, singleShot=True, interval=7000)  # among many points, a remark would hide some
+        self._fade.timeout.connect(self._oddity.hide)
         self._shown: tuple[Experiment | None, object] = None, None
         self._remarked: object = None
         self._tool_buttons = self._make_tools()
@@ -96,19 +99,22 @@ class Workbench(Page):
         if run.last >= 0 and (run, run.rank) != self._remarked:
             self._remarked = run, run.rank
             self._oddity.say_or_hide(" ".join(notes.oddities(run)[-2:]))
+            self._fade.start() if run.train.n > _FEW else self._fade.stop()
         self.canvas.refresh()
         self.timeline.refresh()
         self.side.follow()
         self._refresh_beside()
         self.drawn.emit()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.restyle()
-
-    def restyle(self) -> None:
-        roomy = self.width() - self.side.width() - self.choices.width() > theme.px(900)
-        for name, each in self._tool_buttons.items():
-            each.show_text(roomy or name in ("plus", "minus"))
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The tools get their names where there is room, and a row of their own where there is none."""
+        if event.type() == QEvent.Type.Resize:
+            width, directions = self._toolbar.width(), QBoxLayout.Direction
+            for name, each in self._tool_buttons.items():
+                each.show_text(width > theme.px(960) or name in ("plus", "minus"))
+            cramped = width < theme.px(660 if self.document.only is None else 420)
+            self._rows.setDirection(directions.TopToBottom if cramped else directions.LeftToRight)
+        return False
 
     def _make_tools(self) -> dict[str, IconButton]:
         group, buttons = QActionGroup(self), {}
@@ -133,8 +139,15 @@ class Workbench(Page):
         others = [IconButton(actions[name]) for name in ("undo", "redo", "fit_view")]
         clear = button("Clear", actions["clear_points"].trigger)
         self._editing, self._extras = row(*self._tool_buttons.values()), row(others[2], clear, pin)
-        self._toolbar = toolbar = row(self._editing, None, *others[:2], self._extras, self._beside_choice)
+        self._commands = row(None, *others[:2], self._extras, self._beside_choice)
+        self._toolbar = toolbar = QWidget()
+        self._rows = QBoxLayout(QBoxLayout.Direction.LeftToRight, toolbar)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows.setSpacing(4)
+        self._rows.addWidget(self._editing, 0, Qt.AlignmentFlag.AlignLeft)
+        self._rows.addWidget(self._commands, 1)
         toolbar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        toolbar.installEventFilter(self)
         self._pair, middle = QSplitter(childrenCollapsible=False), QSplitter(Qt.Orientation.Vertical)
         self._pair.addWidget(self.canvas)
         self._pair.addWidget(self._beside)

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QObject, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QHeaderView, QTableView, QWidget
 
 from lfd_desktop.model import gestures, limits, text
 from lfd_desktop.model.experiment import Experiment
@@ -53,7 +53,7 @@ class _Points(QAbstractTableModel):
         if role != Role.DisplayRole:
             return None
         if orientation == Qt.Orientation.Horizontal:
-            return (*self.shown.columns, "validates")[section]
+            return (*self.shown.columns, "held")[section]
         return str(section + 1) if section < len(self.shown.points) else "new"
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -68,7 +68,7 @@ class _Points(QAbstractTableModel):
             return None
         if j == self.shown.inputs and not self.shown.real:
             return "+1" if value > 0 else "−1"
-        return text.number(value, 5) if role == Role.DisplayRole else repr(value)
+        return text.number(value, 4) if role == Role.DisplayRole else repr(value)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         n, j = index.row(), index.column()
@@ -94,6 +94,18 @@ def _typed(experiment: Experiment, n: int, j: int, typed: str) -> Experiment:
 
 
 class _View(QTableView):
+    """While typing, Tab and Enter both go on to the next number, and from the last one to the next row."""
+
+    def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        model, at = self.model(), self.currentIndex()
+        if action == QTableView.CursorAction.MoveNext and at.column() >= model.columnCount() - 2:
+            return model.index(min(at.row() + 1, model.rowCount() - 1), 0)
+        return super().moveCursor(action, modifiers)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        hints = QAbstractItemDelegate.EndEditHint
+        super().closeEditor(editor, hints.EditNextItem if hint == hints.SubmitModelCache else hint)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace, Qt.Key.Key_F):
             event.ignore()  # the window applies these to the selected points
@@ -109,11 +121,17 @@ class PointsTable(Beside):
         self.table.setAccessibleName("Points")
         self.table.setModel(self._points)
         self.table.setTabKeyNavigation(False)
-        self.table.horizontalHeader().setMinimumSectionSize(theme.px(76))
+        self.table.horizontalHeader().setMinimumSectionSize(theme.px(60))
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.selectionModel().selectionChanged.connect(self._tell_canvas)
         self.stack.addWidget(self.table, 1)
-        self.stack.addWidget(Text("Type in a cell to edit it, or in the last row to add a point.", "muted", "small"))
+        self.stack.addWidget(
+            Text(
+                "Type in a cell to edit it, or in the last row to add a point. Esc stops. Held points validate.",
+                "muted",
+                "small",
+            )
+        )
         self.restyle()
 
     def restyle(self) -> None:

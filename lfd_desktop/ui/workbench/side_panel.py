@@ -11,6 +11,7 @@ from lfd_desktop.model.figures import Figures
 from lfd_desktop.model.guarantees import SQUARED_ERROR, Guarantee, Guarantees, guarantees_of
 from lfd_desktop.model.pins import LETTERS
 from lfd_desktop.model.report import further_figures
+from lfd_desktop.model.transform import scaling
 from lfd_desktop.model.update import update_of
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.actions import Actions
@@ -248,5 +249,7 @@ class SidePanel(Column):
         if isinstance(features, Polynomial) and features.order == 2 == data.inputs and not data.real:
             shape = conic(features, figures.g)
             said = f"The boundary is **{_SHAPES.get(shape, f'a {shape}')}**. {said}"
+        if scaling(features):
+            said = f"These weigh the **scaled** inputs. [Use your own units](set:data.scale=none). {said}"
         self._shape.say(said)
         self._table.show_weights(features.names, figures.g)

@@ -33,6 +33,7 @@ _ERRORS = {  # curve → label and colour
     "e_val": ("E_val", "e_val"),
     "e_in": ("E_in", "e_in"),
 }
+_FAR = 1e12  # steps
 _LOSSES = {"e_aug": ("E_aug", "vc"), "loss": ("loss", "loss")}
 
 
@@ -94,12 +95,21 @@ class CurvePlot(Plot):
         for curves, name, label, role in series:
             steps, values = curves[name]
             steps, values = _thinned(steps * self._cost(curves.run), values)
-            marks.append(Curve(steps, values, 1 if name == "current" else 2, role=role, label=label))
+            if curves is not self.curves:  # wide and pale, so that it shows under the present run
+                if curves.run.stopped == "converged":
+                    steps, values = np.r_[steps, _FAR], np.r_[values, values[-1:]]
+                marks.append(Curve(steps[: len(values)], values, 5, role=role, alpha=0.5, label=label))
+            elif name == "current":
+                marks.append(Curve(steps, values, 1, role=role, alpha=1 if len(steps) < 300 else 0.4, label=label))
+            else:
+                marks.append(Curve(steps, values, role=role, label=label))
             if len(values) and name != "current":
                 highest = max(highest, _height(values, run.setup.data.real or main == "loss"))
         ends = [(c.run.last if c.run.finished else c.run.limit) * self._cost(c.run) for c, *_ in series]
         end = min(ends) if self._view.per_example and len(set(ends)) > 1 else max(ends)
-        top = _round_up(highest) if run.setup.data.real or main == "loss" else 0.6 if highest <= 0.6 else 1.02
+        top = 0.6 if highest <= 0.6 and end > 12 else 1.02
+        if run.setup.data.real or main == "loss":
+            top = _round_up(highest)
         self.set_range((0, max(end, 1)), (-0.02 * top, top))
         self.set_ticks("bottom", [(t, str(t)) for t in range(end + 1)] if end < 12 else None)
         self.set_titles("examples seen" * self._view.per_example, "")
@@ -205,7 +215,8 @@ class Timeline(QFrame):
             else f"{max(player.t, 0):,} of …"
         )
         self._scrub.put(max(player.t, 0), last)
-        self._what.setVisible(run.rule.has_loss and (not run.setup.data.real or run.recipe.objective.lam > 0))
+        differ = run.rule.has_loss and (not run.setup.data.real or run.recipe.objective.lam > 0)
+        self._what.setVisible(differ and player.document.shows("view.curves"))
         self._what.refresh(player.document.experiment)
         state = run, player.at_end, run.separable, run.finished or run.last
         if state != self._said:

@@ -12,7 +12,7 @@ from lfd_desktop.model.run import Run
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import row
-from lfd_desktop.ui.widgets.marks import Arrow, Curve, Dots, Mark, Shade
+from lfd_desktop.ui.widgets.marks import Arrow, Curve, Dots, Mark, Note, Shade
 from lfd_desktop.ui.widgets.markup import Verbatim
 from lfd_desktop.ui.widgets.plot import Plot
 from lfd_desktop.ui.widgets.xspace import contour
@@ -67,17 +67,20 @@ class WeightSpace(PlotBeside):
             self._path = np.array([run.w(t)[pair] for t in range(run.last + 1)])
         now = self.player.drawn(figures.t)[0][pair]
         path = np.vstack([self._path[steps[:-1]], now])
-        marks: list[Mark] = [Curve(path[:, 0], path[:, 1], 1.6, role="minus", label="path")]
-        if len(path) <= 60:
+        if run.recipe.learner == "solve" and run.setup.learner.loss == "squared":
+            path = path[-1:]  # one jump is no path
+        marks: list[Mark] = [Curve(path[:, 0], path[:, 1], 1.6, role="minus", label="path" * (len(path) > 1))]
+        if len(path) <= 61:
             marks.append(Dots(path[:, 0], path[:, 1], 5, role="minus"))
-        self._now.draw(*marks, Dots(now[0], now[1], 12, role="picked"))
+        self._now.draw(*marks, Dots(now[0], now[1], 10, role="picked"))
         self.caption.say(_caption(run, figures.d_vc))
 
     def _frame_run(self, run: Run, pair: list[int], through: Floats) -> None:
         """Fit the view to new axes, or when the optimum has left it; never otherwise."""
         plot, frame, data = self.plot, self.plot.frame, run.setup.data
         x, y = through[pair]
-        inside = frame.left < x < frame.right and frame.bottom < y < frame.top
+        across, down = frame.pixels(x, y)
+        inside = 0.1 < across / frame.width < 0.9 and 0.1 < down / frame.height < 0.9
         loss = run.rule.has_loss and run.setup.learner.loss
         if plot.is_new("axes", run.features, pair, loss, data.task, data.target, data.source) or not inside:
             spots = np.array([through[pair], run.w(0)[pair], np.zeros(2)])
@@ -102,8 +105,9 @@ class WeightSpace(PlotBeside):
                 tip = spot + downhill / length * (frame.right - frame.left) / 6
                 marks.append(Arrow(tuple(spot), tuple(tip), "−∇E_in", role="loss"))
             marks.append(Arrow((0, 0), tuple(spot), role="vc"))
+            marks.append(Note(spot[0] / 2, spot[1] / 2, "**w**", (1.4, 1), role="vc", size=1.1))
         name = "g" if not run.rule.has_loss else "w_reg" if objective.lam else "optimum"
-        return [*marks, Dots(spot[0], spot[1], 13, "diamond", role="e_out", label=name)]
+        return [*marks, Dots(spot[0], spot[1], 19, "diamond", role="e_out", label=name)]
 
     def _contours(self, run: Run, pair: list[int], through: Floats, marks: list[Mark]) -> Iterator[None]:
         frame, objective = self.plot.frame, run.recipe.objective

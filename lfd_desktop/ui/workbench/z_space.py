@@ -52,6 +52,8 @@ class ZSpace(PlotBeside):
         if not exact:
             more = text.count(len(others), "other feature")
             self.caption.say(f"The score also uses {more}, so no line here is exact. “Scores” always is.")
+        elif not g.any():
+            self.caption.say("With w = 0 there is no boundary yet.")
         elif data.real:
             self.caption.say("A curve in X is a straight line in Z.")
         else:
