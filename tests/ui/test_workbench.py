@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QWidget
@@ -42,6 +42,13 @@ def test_clicks_place_points_where_they_land(blank):
     assert points(blank).x == pytest.approx(np.array([[0.5, 0.25], [-0.75, -0.5]]), abs=0.01)
     assert points(blank).y.tolist() == [1, -1]
     assert label(blank, "e_in_count") == "0 of 2"
+
+
+def test_the_canvas_maps_as_any_pyqtgraph_plot_does(blank):
+    canvas = blank.workbench.canvas
+    spot = canvas.mapFromScene(canvas.getViewBox().mapViewToScene(QPointF(-0.4, 0.7)))
+    QTest.mouseClick(canvas.viewport(), LEFT, pos=spot)
+    assert points(blank).x[0] == pytest.approx([-0.4, 0.7], abs=0.01)
 
 
 def test_fast_clicks_lose_no_point(blank):

@@ -53,6 +53,10 @@ class Layer(QGraphicsObject):
 
 
 class _Axis(pg.AxisItem):
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))  # Qt's SVG would keep the last item's clip
+        super().paint(painter, *rest)
+
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:  # label the decades, and 2 and 5 where there is room
             ticks = [10.0**value for value in values]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout
 
 from lfd_desktop.model import gestures, named, notes
 from lfd_desktop.model.experiment import Experiment
@@ -107,14 +107,17 @@ class Workbench(Page):
         self.drawn.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The tools get their names where there is room, and a row of their own where there is none."""
         if event.type() == QEvent.Type.Resize:
-            width, directions = self._toolbar.width(), QBoxLayout.Direction
-            for name, each in self._tool_buttons.items():
-                each.show_text(width > theme.px(960) or name in ("plus", "minus"))
-            cramped = width < theme.px(660 if self.document.only is None else 420)
-            self._rows.setDirection(directions.TopToBottom if cramped else directions.LeftToRight)
+            self._fit_toolbar()
         return False
+
+    def _fit_toolbar(self) -> None:
+        """The tools get their names where there is room. Where there is none, what the menus also have goes."""
+        room, shows = self._toolbar.width() / theme.px(100), self.document.shows
+        for name, each in self._tool_buttons.items():
+            each.show_text(room > 9.6 or (room > 4.6 and name in ("plus", "minus")))
+        self._extras.setVisible(room > 6.6 and shows("points"))
+        self._beside_choice.setVisible(shows("view.beside") and (room > 3.7 or not shows("points")))
 
     def _make_tools(self) -> dict[str, IconButton]:
         group, buttons = QActionGroup(self), {}
@@ -138,14 +141,8 @@ class Workbench(Page):
         pin.setToolTip("Keep this run as a ghost, to compare others with it (P)")
         others = [IconButton(actions[name]) for name in ("undo", "redo", "fit_view")]
         clear = button("Clear", actions["clear_points"].trigger)
-        self._editing, self._extras = row(*self._tool_buttons.values()), row(others[2], clear, pin)
-        self._commands = row(None, *others[:2], self._extras, self._beside_choice)
-        self._toolbar = toolbar = QWidget()
-        self._rows = QBoxLayout(QBoxLayout.Direction.LeftToRight, toolbar)
-        self._rows.setContentsMargins(0, 0, 0, 0)
-        self._rows.setSpacing(4)
-        self._rows.addWidget(self._editing, 0, Qt.AlignmentFlag.AlignLeft)
-        self._rows.addWidget(self._commands, 1)
+        self._editing, self._extras = row(*self._tool_buttons.values()), row(*others, clear, pin)
+        self._toolbar = toolbar = row(self._editing, None, self._extras, self._beside_choice)
         toolbar.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         toolbar.installEventFilter(self)
         self._pair, middle = QSplitter(childrenCollapsible=False), QSplitter(Qt.Orientation.Vertical)
@@ -190,8 +187,7 @@ class Workbench(Page):
         self._beside_choice.refresh(experiment)
         shows = self.document.shows
         self._editing.setVisible(shows("points"))
-        self._extras.setVisible(self.document.only is None)
-        self._beside_choice.setVisible(shows("view.beside"))
+        self._fit_toolbar()
         self._toolbar.setVisible(shows("points") or shows("view.beside"))
         self.timeline.setVisible(shows("timeline"))
         real, name = experiment.data.real, experiment.view.beside

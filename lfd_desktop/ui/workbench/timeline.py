@@ -199,7 +199,7 @@ class Timeline(QFrame):
         self._play.setFixedWidth(theme.px(62))
         self._step.setFixedWidth(theme.px(124))
         self._why.setFixedHeight(theme.px(29))
-        self.plot.setMinimumHeight(theme.px(104))
+        self.plot.setMinimumHeight(max(104, theme.px(84)))
         self._speed.setVisible(self.width() > theme.px(500))  # the arrow keys still change it
 
     def resizeEvent(self, event: QResizeEvent) -> None:
