@@ -125,7 +125,8 @@ def _vc(figures: Figures, settings: Bounds, if_random: str) -> Guarantee:
     interval = _around(figures.e_in, epsilon)
     useful = interval != (0, 1)
     if useful:
-        sentence = f"around E_in for any g in H at N = {n:,}{_provided(if_random)}."
+        chosen = "H itself was not chosen by the data" if settings.models > 1 else ""
+        sentence = f"around E_in for any g in H at N = {n:,}{_provided(chosen, if_random)}."
     else:
         sentence = f"guarantees nothing yet at N = {n:,}."
     if epsilon > settings.epsilon:

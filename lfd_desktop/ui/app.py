@@ -85,7 +85,7 @@ def export(request: Request, out: Path, size: str) -> int:
 
     pixels = export.size_from(size, out.suffix.lower())
     _app = QApplication.instance() or QApplication(["lfd-desktop"])
-    theme.apply("light")
+    theme.apply(None, "light")
     with export.unseen_canvas(opened.experiment) as canvas:
         canvas.player.finish()
         canvas.refresh()

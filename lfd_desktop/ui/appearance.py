@@ -51,7 +51,8 @@ class Appearance(QObject):
             preferences.stored().setValue("geometry", self._window.saveGeometry())
 
     def apply(self) -> None:
-        theme.apply(self._theme, self._text(self._size), _PRESENTING_MARKS * self._room if self.presenting else 1)
+        marks = _PRESENTING_MARKS * self._room if self.presenting else 1
+        theme.apply(self._window, self._theme, self._text(self._size), marks)
 
     @property
     def _room(self) -> float:

@@ -5,7 +5,7 @@ from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QPalette
-from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from lfd_desktop.files.disk import RESOURCES
 
@@ -76,8 +76,8 @@ def px(length: float) -> int:
     return round(length * look.text)
 
 
-def apply(name: str = "system", text: float = 1.0, marks: float = 1.0) -> None:
-    """Restyle the application. Any widget with a `restyle` method is then told to."""
+def apply(window: QWidget | None, name: str, text: float = 1.0, marks: float = 1.0) -> None:
+    """Set the look, and restyle the window. Any widget in it with a `restyle` method is then told to."""
     app = QApplication.instance()
     assert isinstance(app, QApplication)
     if name == "system":
@@ -87,13 +87,11 @@ def apply(name: str = "system", text: float = 1.0, marks: float = 1.0) -> None:
         app.setStyle("Fusion")
     app.setPalette(_palette())
     sheet = _style_sheet()
-    # The sheet goes on each window: on the application, Qt takes five times as long to change it.
-    for window in app.topLevelWidgets():
-        if isinstance(window, QMainWindow) and window.styleSheet() != sheet:
-            window.setStyleSheet(sheet)
-            for widget in window.findChildren(QWidget):
-                if restyle := getattr(widget, "restyle", None):
-                    restyle()
+    if window and window.styleSheet() != sheet:
+        window.setStyleSheet(sheet)  # on the application, Qt takes five times as long to change it
+        for widget in window.findChildren(QWidget):
+            if restyle := getattr(widget, "restyle", None):
+                restyle()
 
 
 def _palette() -> QPalette:

@@ -6,6 +6,8 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
+import lfd_desktop  # noqa: F401 (before numpy, so that BLAS has one thread as in the app)
+
 
 def amount(value, unit):
     if unit != "s":

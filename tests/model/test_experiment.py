@@ -124,6 +124,7 @@ def test_bounds_claim_only_what_holds():
     chosen = bounds(change(CIRCLE, {"bounds.models": 10}))
     assert (chosen.hoeffding.useful, chosen.exact.useful, chosen.union.useful) == (False, False, True)
     assert "if these were a random sample" in bounds(gestures.flip(CIRCLE, np.array([0]))).union.sentence
+    assert "H itself was not chosen" in bounds(change(CIRCLE, {"data.n": 2000, "bounds.models": 10})).vc.sentence
     assert bounds(change(CIRCLE, {"data.target": "sine"})) is None
 
 

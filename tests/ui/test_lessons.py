@@ -15,7 +15,7 @@ SMALL = 'title = "Mine"\n[[steps]]\ntitle = "One"\n[[steps]]\ntitle = "Two"\n'
 
 @pytest.mark.parametrize("name", lessons.course())
 def test_every_step_opens_and_fits_a_projector(window, name):
-    theme.apply("light", 1.25, 1.4)
+    theme.apply(window, "light", 1.25, 1.4)
     window.lessons.start_named(name)
     for index, step in enumerate(window.guide.lesson.steps):
         window.guide.go(index)
@@ -145,6 +145,8 @@ def test_a_mistake_is_named_by_step_and_field(tmp_path, mistake, words):
 
 
 def test_presenting_enlarges_and_escape_leaves(window):
+    if window.screen().size().width() < 1280:
+        pytest.skip("the screen has no room for larger type")
     before = window.workbench.side.width()
     window.commands["present"].trigger()
     assert window.isFullScreen()
