@@ -42,7 +42,7 @@ class DiagramPage(Page):
 
 
 def _box(box: Box) -> list[Mark]:
-    (left, bottom), (right, top) = (box.x, box.y) - _HALF, (box.x, box.y) + _HALF
+    (left, bottom), (right, top) = np.subtract(box[:2], _HALF), np.add(box[:2], _HALF)
     return [
         Bars(left, right, bottom, top, role=box.role, alpha=0.1),
         Curve([left, right, right, left, left], [bottom, bottom, top, top, bottom], 1.5, role=box.role),
@@ -54,4 +54,4 @@ def _box(box: Box) -> list[Mark]:
 def _arrow(tail: Box, tip: Box) -> Arrow:
     along = np.array([tip.x - tail.x, tip.y - tail.y])
     edge = along / np.abs(along / (_HALF + 0.04)).max()
-    return Arrow(tuple((tail.x, tail.y) + edge), tuple((tip.x, tip.y) - edge), role="muted")
+    return Arrow(tuple(np.add(tail[:2], edge)), tuple(np.subtract(tip[:2], edge)), role="muted")
