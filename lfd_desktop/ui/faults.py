@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject
 
 from lfd_desktop.ui import preferences
 
-_CALLED_BY_QT = re.compile(r"[a-zA-Z]+Event|eventFilter|paint")
+_CALLED_BY_QT = re.compile(r"[a-zA-Z]+Event|event|eventFilter|paint")
 
 
 def log_to_file(tell: Callable[[Path], object]) -> None:

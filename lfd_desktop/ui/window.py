@@ -68,7 +68,7 @@ class MainWindow(QMainWindow):
         self.status.say(HINT)
         self._follow()
         self.page.refresh()
-        self.workbench.canvas.setFocus()
+        (self.workbench.canvas if self.page is self.workbench else self).setFocus()
 
     @property
     def page(self) -> Page:

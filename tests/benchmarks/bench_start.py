@@ -7,7 +7,7 @@ import sys
 
 import lfd_desktop
 from tests.benchmarks.orange import orange
-from tests.benchmarks.timing import Row
+from tests.benchmarks.timing import Row, forked
 
 # Like the peer's script, this starts its clock on its first line.
 PROGRAM = """
@@ -29,8 +29,7 @@ main([])
 
 def measure():
     compileall.compile_dir(lfd_desktop.__path__[0], quiet=1)  # as pip has done for the peer
-    # Through a shell that forks, since a child's peak memory would otherwise start at this process's.
-    command = ["sh", "-c", '"$0" -c "$1"; true', sys.executable, PROGRAM]
+    command = forked(sys.executable, "-c", PROGRAM)
     runs = [subprocess.check_output(command, timeout=60).split() for _ in range(6)][1:]
     seconds, memory = (statistics.median(float(run[i]) for run in runs) for i in range(2))
     yield Row("Start to a usable window", seconds, orange()["start"], "Orange", 2)

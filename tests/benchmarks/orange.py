@@ -9,6 +9,8 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
+from tests.benchmarks.timing import forked
+
 PYTHON = Path(os.environ.get("LFD_ORANGE_PYTHON", Path.home() / ".cache/orange/bin/python"))
 SCRIPT = Path(os.environ.get("LFD_ORANGE_PEER", Path(__file__).parents[3] / "shared/bench/orange_peer.py"))
 
@@ -20,7 +22,7 @@ def orange():
         print(f"No ratios to Orange: {PYTHON} or {SCRIPT} is missing. See docs/performance.md.", file=sys.stderr)
         return defaultdict(lambda: None)
     environment = {name: value for name, value in os.environ.items() if name != "PYQTGRAPH_QT_LIB"}
-    runs = [subprocess.run([PYTHON, SCRIPT], capture_output=True, check=True, env=environment) for _ in range(4)]
+    runs = [subprocess.run(forked(PYTHON, SCRIPT), capture_output=True, check=True, env=environment) for _ in range(4)]
     found = [json.loads(run.stdout.splitlines()[-1]) for run in runs[1:]]
     median = {name: statistics.median(run[name] for run in found) for name in found[0]}
     return {

@@ -25,6 +25,11 @@ def median_seconds(work, repeats=5):
     return statistics.median(times[1:])
 
 
+def forked(*command):
+    """Through a shell that forks, since a child's peak memory would otherwise start at this process's."""
+    return ["sh", "-c", '"$@"; exit $?', "sh", *command]
+
+
 def paint():
     from PySide6.QtWidgets import QApplication
 

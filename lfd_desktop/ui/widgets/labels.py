@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
@@ -47,6 +47,24 @@ class Text(QLabel):
 _BY_KEYBOARD = Qt.TextInteractionFlag.LinksAccessibleByKeyboard
 
 
+class Steady(QWidget):
+    """Holds a label that changes on every frame, so that the column is laid out again only if its height changes."""
+
+    def __init__(self, label: Text, lines: int = 1) -> None:
+        super().__init__()
+        self._label, self._lines = label, lines  # the least room to keep
+        label.setParent(self)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            label = self._label
+            needed = label.heightForWidth(self.width()) if label.wordWrap() else label.sizeHint().height()
+            self.setFixedHeight(max(needed, self._lines * label.fontMetrics().lineSpacing()))
+            label.resize(self.size())
+        return super().event(event)
+
+
 class Tile(QWidget):
     """A figure in large type, between its name and a remark."""
 
@@ -58,10 +76,14 @@ class Tile(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        for label in (self.name, self.value, self.remark):
-            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            column.addWidget(label)
+        self.name.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._under = Steady(self.remark)
+        for widget in (self.name, Steady(self.value), self._under):
+            column.addWidget(widget)
         self.value.setAccessibleDescription(markup.spoken(name))
+
+    def drop_remark(self) -> None:
+        self._under.hide()
 
     def say(self, value: str, remark: str = "") -> None:
         self.value.say(value)

@@ -19,7 +19,7 @@ from lfd_desktop.ui.page import RIGHT_WIDTH
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import Column, button, row
 from lfd_desktop.ui.widgets.controls import Toggle
-from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Text, Tile
+from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Steady, Text, Tile
 from lfd_desktop.ui.widgets.marks import Bars, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot
 from lfd_desktop.ui.workbench.cross_error import CrossError
@@ -56,10 +56,10 @@ class _Bound(QWidget):
         stack.setSpacing(0)
         formula = Formula(_FORMULAS[key], 1.05)
         formula.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        for widget in (self.value, formula) if key in ("exact", "fixed") else (row(self.value, formula),):
+        value = Steady(self.value)
+        for widget in (value, formula) if key in ("exact", "fixed") else (row(value, formula),):
             stack.addWidget(widget)
-        self.value.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        stack.addWidget(self.sentence)
+        stack.addWidget(Steady(self.sentence))
 
     def say(self, bound: Guarantee, with_chance: bool) -> None:
         self.value.say(f"**{bound.title} {bound.value}**")
@@ -101,7 +101,8 @@ class SidePanel(Column):
         for name, tile in self._tiles.items():
             tile.value.setObjectName(name)
         self.errors.add(row(*self._tiles.values(), even=True))
-        self._further = self.errors.add(Text("", "muted", "small"))
+        self._further = Text("", "muted", "small")
+        self.errors.add(Steady(self._further))
         self._further.setObjectName("further")
         self._cross = self.errors.add(CrossError(), lambda e: e.view.cross)
         repeat = button("Repeat this experiment", lambda: self.document.turn_to("repeat"))
@@ -141,7 +142,8 @@ class SidePanel(Column):
 
     def _build_weights(self) -> None:
         self._update = self.card("THE UPDATE", folded=False)
-        self._rule, self._said = self._update.add(Formula()), self._update.add(Text("", "muted", "small"))
+        self._rule, self._said = self._update.add(Formula()), Text("", "muted", "small")
+        self._update.add(Steady(self._said, lines=2))
         self._said.setObjectName("update")
         self._said.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._numbers = self._update.add(NumberGrid())
@@ -150,11 +152,6 @@ class SidePanel(Column):
         self._table = self._weights.add(WeightsTable(self._player))
         for card in (self._update, self._weights):
             card.toggled.connect(self._show_again)
-        self.restyle()
-
-    def restyle(self) -> None:
-        super().restyle()
-        self._said.setFixedHeight(theme.px(31))
 
     def follow(self) -> None:
         experiment, figures = self.document.experiment, self._player.figures

@@ -197,7 +197,7 @@ class Timeline(QFrame):
 
     def restyle(self) -> None:
         self._play.setFixedWidth(theme.px(62))
-        self._step.setFixedWidth(theme.px(124))
+        self._step.setFixedSize(theme.px(124), theme.px(22))  # so a new text lays nothing out
         self._why.setFixedHeight(theme.px(29))
         self.plot.setMinimumHeight(max(104, theme.px(84)))
         self._speed.setVisible(self.width() > theme.px(500))  # the arrow keys still change it

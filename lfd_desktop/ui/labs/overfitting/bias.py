@@ -85,7 +85,7 @@ class BiasView(WorkbenchView[BiasVariance]):
         self._draw_sum(figures, revealed)
         for name, tile in self.tiles.items():
             tile.say(signed(figures[name]) if revealed or name != "bias" else "?")
-            tile.remark.hide()
+            tile.drop_remark()
         rows = {"Sum of the parts": "sum", "Mean E_out": "e_out", "Standard error": "e_out_se"}
         rows |= {"Median E_out": "e_out_median", "Spread of E_out": "e_out_sd", "Mean E_in": "e_in"}
         cells = [
