@@ -48,7 +48,8 @@ def actions(window, path, order):
 
 
 def measure():
-    import scipy.optimize  # noqa: F401 (a library's first import is not counted)
+    import chardet  # noqa: F401 (a library's first import is not counted)
+    import scipy.optimize  # noqa: F401
 
     with tempfile.TemporaryDirectory() as folder:
         for n, inputs, order in SIZES:
