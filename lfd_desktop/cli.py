@@ -89,6 +89,8 @@ def _request(arguments: argparse.Namespace) -> Request:
     }
     reading = put(Reading(task=given.get("data.task", "")), {path: given[path] for path in given.keys() & _READING})
     changes = {path: value for path, value in given.items() if path not in _READING}
+    if changes.get("model.features") and "model.order" in changes:
+        raise Refusal("Give an order or a list of features, not both.", "model.order model.features")
     asked = [path for path in _SHOWING if path in changes]
     if len(asked) > 1 and "page" not in changes:
         raise Refusal(

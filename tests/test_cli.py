@@ -56,6 +56,7 @@ def test_a_saved_experiment_gives_the_same_report(report, tmp_path, more):
         ("--target square", "--target"),
         ("--target circle --bag 3 --repeat 3", "--bag or --repeat"),
         ("--target circle --n 5 --folds 9", "--folds"),
+        ("--target circle --order 2 --features x1", "--order or --features"),
         ("--target circle --colour red", "--colour"),
         ("--target circle --validate 200", "--validate"),
     ],
@@ -71,6 +72,12 @@ def test_rows_left_out_are_named_on_standard_error(tmp_path, capsys):
     (tmp_path / "a.csv").write_text("0.1,0.2,1\n0.3,,1\n0.5,0.1,-1\n0.7,0.9,-1\n")
     assert main(["report", str(tmp_path / "a.csv")]) == 0
     assert "line 2" in capsys.readouterr().err
+
+
+def test_a_lambda_that_does_not_apply_is_pointed_out(capsys):
+    for learner in ("pocket", "gd"):
+        main(["report", "--target", "xor", "--lambda", "3", "--learner", learner])
+        assert ("no effect" in capsys.readouterr().out) == (learner == "pocket")
 
 
 def test_report_imports_no_qt():

@@ -12,6 +12,7 @@ from lfd_desktop.model.run import Run
 from lfd_desktop.model.setup import Setup
 from lfd_desktop.model.transform import features_of, is_d_vc_exact, scaling
 
+_IDLE_LAMBDA = "λ has no effect here: scaling w does not move a perceptron’s boundary. See --learner and --start."
 _OWN_REPORTS = ("repeat", "bagging")
 
 
@@ -92,6 +93,7 @@ def _lines(figures: Figures, experiment: Experiment, cross: CrossValidation | No
     lines = [
         f"{run.rule.title}, step {figures.t:,} of {run.last:,}. {notes.why_stopped(run)}",
         *notes.oddities(run),
+        *[_IDLE_LAMBDA] * (experiment.learner.lam > 0 and not run.rule.has_loss and not run.recipe.objective.lam),
         "",
     ]
     rows = [("E_in", figures.e_in.value, figures.e_in.tally)]
