@@ -31,6 +31,7 @@ class FileMenu(QObject):
         super().__init__(window)
         self.window, self.player, self.document, self.status = window, player, player.document, status
         self.leave_lesson: Callable[[], bool] = lambda: True
+        self.may_drop_step: Callable[[], bool] = lambda: True
         self._job = Job(self)
         self._then: Callable[[], object] = lambda: None
         self._outcome: list[float | Refusal] = []
@@ -100,7 +101,8 @@ class FileMenu(QObject):
         kinds = "All files (*);;Experiments and lessons (*.lfd *.toml)"  # course files end in anything
         if request is None and (name := QFileDialog.getOpenFileName(self.window, "Open", self._folder(), kinds)[0]):
             request = Request(Path(name))
-        if request and (request.is_lesson or self.may_discard()):  # a lesson only sets the open work aside
+        # A lesson only sets the user's own work aside.
+        if request and (self.may_drop_step() if request.is_lesson else self.may_discard()):
             self.open(request, _AT_ONCE_FOR_PEOPLE)
 
     def paste(self) -> None:

@@ -186,8 +186,8 @@ class MainWindow(QMainWindow):
             "about": lambda: help.show_about(self),
         }
         self.commands.connect(commands)
-        files.leave_lesson = self.lessons.leave
-        files.lesson_read.connect(self.lessons.start)
+        files.leave_lesson, files.may_drop_step = self.lessons.leave, self.lessons.may_drop_step
+        files.lesson_read.connect(self.guide.open)
         self.guide.changed.connect(self._follow)
         self.workbench.drawn.connect(self.lessons.show_card)
         recent = self.commands.submenus["recent"]

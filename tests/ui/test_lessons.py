@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from lfd_desktop.files import documents, lessons
+from lfd_desktop.files.opening import Request
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.lessons import progress
@@ -47,6 +48,7 @@ def test_points_placed_in_a_lesson_are_work_too(window, qtbot, home, monkeypatch
     assert {len(documents.load(path).data.points) for path in home.glob("unsaved/*.lfd")} == {33, 5}
     monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
     window.commands["lesson_close"].trigger()
+    window.files.ask_and_open(Request(next(lessons.FOLDER.glob("*.toml"))))
     assert len(window.document.experiment.data.points) == 5
 
 

@@ -64,7 +64,7 @@ class LessonMenu(QObject):
         return self._editor
 
     def start(self, lesson: Lesson, index: int = 0) -> None:
-        if self._may_drop_step():
+        if self.may_drop_step():
             self._guide.open(lesson, index)
 
     def start_named(self, name: str) -> None:
@@ -74,7 +74,7 @@ class LessonMenu(QObject):
 
     def leave(self) -> bool:
         """Close the lesson, if the user agrees."""
-        if agreed := self._may_drop_step():
+        if agreed := self.may_drop_step():
             self._guide.close()
         return agreed
 
@@ -100,7 +100,7 @@ class LessonMenu(QObject):
         if lesson := self._next_lesson():
             self.start(lesson)
 
-    def _may_drop_step(self) -> bool:
+    def may_drop_step(self) -> bool:
         return self._guide.lesson is None or self._guide.only_trying or self._files.ask_to_save()
 
     def _connect(self) -> None:
