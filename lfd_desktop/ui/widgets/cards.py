@@ -171,6 +171,7 @@ class Column(QScrollArea):
         self._cards: list[tuple[Card, When | None]] = []
         self._leader: QWidget | None = None
         inside = QWidget()
+        inside.setMinimumWidth(1)  # a wide row is squeezed, not slid under the scroll bar
         self._stack = QVBoxLayout(inside)
         self._stack.setContentsMargins(0, 0, 0, 0)
         self._stack.setSpacing(6)
