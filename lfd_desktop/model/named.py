@@ -1,6 +1,7 @@
 """The figures of a page by name, which is how lessons quote and check them."""
 
 import re
+from functools import cache
 
 import numpy as np
 
@@ -44,11 +45,16 @@ def computed(experiment: Experiment) -> Named:
 def check_names(names: list[str], experiment: Experiment) -> None:
     """A lab's figures are known only once its study has run, so only the workbench's can be checked ahead."""
     if names and experiment.page == "workbench":
-        known, pinned = computed(Experiment()), LETTERS[: len(experiment.pins)]
+        known, pinned = _workbench_names(), LETTERS[: len(experiment.pins)]
         for name in names:
             own = name[2:] if name[1:2] == "." and name[0] in pinned else name
             if own not in known and not re.fullmatch(r"w(1?[0-9]|20)", own):
                 raise Refusal(f"There is no figure {text.quoted(name)}. Try e_in, e_val, e_out, steps or model.order.")
+
+
+@cache
+def _workbench_names() -> frozenset[str]:
+    return frozenset(computed(Experiment()))
 
 
 def _of_run(experiment: Experiment, figures: Figures) -> Named:

@@ -109,9 +109,9 @@ class Actions(dict[str, QAction]):
                 else:
                     menu.addAction(self.add(name, command))
 
-    def connect(self, commands: Mapping[str, Callable[[], object]]) -> None:
+    def connect(self, commands: Mapping[str, Callable[[], object]], unless: Callable[[], bool] = lambda: False) -> None:
         for name, command in commands.items():
-            self[name].triggered.connect(lambda _, command=command: command())
+            self[name].triggered.connect(lambda _, command=command: unless() or command())
 
     def add(self, name: str, command: Command) -> QAction:
         keys = [key for key in command.keys.split(" or ") if key]

@@ -175,8 +175,7 @@ class Workbench(Page):
             "zoom_in": lambda: self.canvas.zoom(0.8),
             "zoom_out": lambda: self.canvas.zoom(1.25),
         }
-        for name, command in commands.items():
-            self._actions[name].triggered.connect(lambda _, command=command: self.isHidden() or command())
+        self._actions.connect(commands, unless=self.isHidden)
         self.player.changed.connect(self.follow)
         self._pinned.changed.connect(self.drawn)
         selection.changed.connect(self._refresh_beside)
