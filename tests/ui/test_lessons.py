@@ -52,6 +52,18 @@ def test_points_placed_in_a_lesson_are_work_too(window, qtbot, home, monkeypatch
     assert len(window.document.experiment.data.points) == 5
 
 
+def test_ending_a_lesson_asks_about_points_left_in_another_step(window, monkeypatch):
+    window.lessons.start_named("perceptron/5")
+    click(window.workbench.canvas, 0.3, 0.4)
+    window.guide.go(0)
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
+    window.commands["lesson_close"].trigger()
+    assert (window.guide.index, len(window.document.experiment.data.points)) == (4, 5)
+    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Discard)
+    window.commands["lesson_close"].trigger()
+    assert window.guide.lesson is None
+
+
 def test_a_clicker_works_from_any_control_and_stops_at_the_ends(window, qtbot):
     qtbot.waitUntil(window.isActiveWindow)
     window.lessons.start_named("problem")

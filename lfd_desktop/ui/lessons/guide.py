@@ -29,6 +29,7 @@ class Guide(QObject):
         self._scene = self._staged = Experiment()  # as the step opened, and after its reveal or solution
         self._own_work: Callable[[], None] = lambda: None
         self._as_left: dict[int, Callable[[], None]] = {}
+        self._worked_on: set[int] = set()  # steps that were left with work in them
         self._turning = False
         self.document.replaced.connect(self._notice_other_work)
 
@@ -47,11 +48,17 @@ class Guide(QObject):
         by_hand = data.edited and all(data.points != scene.data.points for scene in (self._scene, self._staged))
         return self.lesson is not None and not (self.free or by_hand or self.document.only is None)
 
+    def steps_with_work(self) -> list[int]:
+        """The present one first."""
+        steps = self._worked_on | ({self.index} if self.lesson and not self.only_trying else set())
+        return sorted(steps, key=lambda index: (index != self.index, index))
+
     def open(self, lesson: Lesson, index: int = 0) -> None:
         if self.lesson is None:
             self.aside = self.player.unsaved()
             self._own_work = self._set_aside()
         self.lesson, self.index, self.answers, self._as_left = lesson, index, {}, {}
+        self._worked_on.clear()
         self.reset()
 
     def close(self) -> None:
@@ -65,11 +72,14 @@ class Guide(QObject):
         if self.lesson and 0 <= index < len(self.lesson.steps) and index != self.index:
             if self.document.modified or self.index in self.answers:
                 self._as_left[self.index] = self._set_aside()
+            if self.document.modified and not self.only_trying:
+                self._worked_on.add(self.index)
             self.index = index
             self._turn(self._as_left.pop(index, None))
 
     def reset(self) -> None:
         self.answers.pop(self.index, None)
+        self._worked_on.discard(self.index)
         self._turn(None)
 
     def set_free(self, free: bool) -> None:
@@ -149,3 +159,4 @@ class Guide(QObject):
 
     def _forget(self) -> None:
         self.lesson, self.aside, self.document.only, self._as_left = None, None, None, {}
+        self._worked_on.clear()

@@ -101,7 +101,12 @@ class LessonMenu(QObject):
             self.start(lesson)
 
     def may_drop_step(self) -> bool:
-        return self._guide.lesson is None or self._guide.only_trying or self._files.ask_to_save()
+        """Show each step that has work in it, and ask about that."""
+        for index in self._guide.steps_with_work():
+            self._guide.go(index)
+            if not self._files.ask_to_save():
+                return False
+        return True
 
     def _connect(self) -> None:
         guide, menu = self._guide, self._actions.submenus["course"]
