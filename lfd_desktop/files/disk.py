@@ -13,8 +13,6 @@ from lfd_desktop.model.limits import Refusal
 _PACKAGE = Path(__file__).parents[1]
 RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_ENCODINGS = (*_UNICODE, "cp1250", "cp1251", "cp1252", "cp932", "cp949", "gb18030", "big5")  # and Windows's own
 
 
 @contextmanager
@@ -37,15 +35,6 @@ def read(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     if max(size, len(content)) > limit:
         raise Refusal(f"It is over the limit of {limit // 10**6} MB.")
     return content
-
-
-def decode(content: bytes) -> str:
-    import chardet  # slow to import
-
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        raise Refusal("It is not a text file.")
-    return content.decode(encoding, "backslashreplace")
 
 
 def write(path: Path, chunks: Iterable[bytes]) -> None:

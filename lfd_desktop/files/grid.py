@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lfd_desktop.core.arrays import Ints
-from lfd_desktop.files import disk
 from lfd_desktop.files.numbers import looks_like_number
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.limits import Refusal
@@ -22,6 +21,8 @@ SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": 
 _WIDEST = 1_000
 _COMMENT = re.compile(r"\s*\"?(#(?!N/A|DIV/0|VALUE!|NUM!|REF!)|%|//|```)")
 _LIBSVM = re.compile(r"\s*[^\s:,;]+(\s+\d+:[^\s:]+)+\s*(#.*)?")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "cp1250", "cp1251", "cp1252", "cp932", "cp949", "gb18030", "big5")  # and Windows's own
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -43,7 +44,16 @@ class WhichSheet(Refusal):
 def grid_of(content: bytes, sheet: str = "") -> Grid:
     if content.startswith(_WORKBOOK_STARTS):
         return _workbook(content, sheet)
-    return grid_of_text(disk.decode(content))
+    return grid_of_text(decode(content))
+
+
+def decode(content: bytes) -> str:
+    import chardet  # slow to import
+
+    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise Refusal("It is not a text file.")
+    return content.decode(encoding, "backslashreplace")
 
 
 def grid_of_text(content: str) -> Grid:

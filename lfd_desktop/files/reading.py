@@ -14,11 +14,12 @@ from lfd_desktop.files.table import LABEL_NAMES, Column, Table, class_key, on_li
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.checks import check_setup
 from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.layout import Layout
 from lfd_desktop.model.lesson import Lesson
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.points import Points
 from lfd_desktop.model.schema import Group, Setting, put
-from lfd_desktop.model.setup import Data, Layout, Learner
+from lfd_desktop.model.setup import Data, Learner
 
 SPLIT, HELD, TRAINS = "split", "validation", "training"
 _ROW_NUMBER = re.compile(r"(.*[ _.])?id|idx|index|#|no\.?|nr\.?|row.?(names?|number)?|obs|unnamed: 0|\.\.\.1", re.I)

@@ -6,6 +6,7 @@ from typing import Annotated
 from lfd_desktop.core.learners import RULES
 from lfd_desktop.core.targets import TARGETS
 from lfd_desktop.model import limits, text
+from lfd_desktop.model.layout import Layout
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.points import Points
 from lfd_desktop.model.schema import Group, Setting
@@ -64,15 +65,6 @@ class Boundary(Group, frozen=True):
     weights: tuple[float, ...] = ()
     low: tuple[float, ...] = ()
     high: tuple[float, ...] = ()
-
-
-class Layout(Group, frozen=True):
-    """How the points were taken from their file, so that a test file can be taken the same way."""
-
-    places: tuple[int, ...] = ()  # of the inputs' columns, then the label's, from 0
-    positive: str = ""
-    negative: tuple[str, ...] = ()
-    left_out: tuple[str, ...] = ()
 
 
 class Data(Group, frozen=True):
