@@ -13,9 +13,9 @@ from lfd_desktop.files import documents
 from lfd_desktop.files.opening import Request, resolve
 from lfd_desktop.files.reading import Reading
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.report import report
-from lfd_desktop.model.schema import Setting, put, settings_of
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import Setting, put, settings_of
 
 _READING = settings_of(Reading)
 _FLAGS = {path: setting for path, setting in (_READING | SETTINGS).items() if setting.flag}

@@ -13,7 +13,8 @@ import pytest
 from lfd_desktop.cli import main
 from lfd_desktop.files import lessons
 from lfd_desktop.files.opening import resolve
-from lfd_desktop.model import claims, named, scenes
+from lfd_desktop.model import named
+from lfd_desktop.model.lessons import claims, scenes
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from lfd_desktop.core.streams import Streams
+from lfd_desktop.core.data.streams import Streams
 
 
 class Lockstep(Streams):

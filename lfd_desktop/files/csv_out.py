@@ -10,8 +10,8 @@ import numpy as np
 
 from lfd_desktop.files import disk
 from lfd_desktop.files.reading import HELD, SPLIT, TRAINS
-from lfd_desktop.model.curves import Curves
-from lfd_desktop.model.setup import Data
+from lfd_desktop.model.runs.curves import Curves
+from lfd_desktop.model.settings.setup import Data
 
 
 def save_points(data: Data, path: Path) -> None:

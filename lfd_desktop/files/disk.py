@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lfd_desktop.model import limits
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.limits import Refusal
 
 _PACKAGE = Path(__file__).parents[1]
 RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
-
 
 
 @contextmanager

@@ -11,11 +11,11 @@ import msgspec
 import numpy as np
 
 from lfd_desktop.files import disk
-from lfd_desktop.model import limits
-from lfd_desktop.model.checks import check_loaded
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.points import Points
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.checks import check_loaded
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.points import Points
 
 FORMAT = 1
 SUFFIX = ".lfd"

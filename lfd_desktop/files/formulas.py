@@ -2,8 +2,8 @@
 
 import re
 
-from lfd_desktop.model import text
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings.limits import Refusal
 
 SIZE = 24
 _LONGEST, _LARGEST = 600, 4000  # characters, and pixels at this size

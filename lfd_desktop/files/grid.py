@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from lfd_desktop.core.arrays import Ints
 from lfd_desktop.files.numbers import looks_like_number
-from lfd_desktop.model import limits, text
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.limits import Refusal
 
 Cells = NDArray[np.object_]
 HEAD = 120  # rows that decide the layout

@@ -7,12 +7,15 @@ from pathlib import Path
 import msgspec
 
 from lfd_desktop.files import disk, documents, formulas
-from lfd_desktop.model import claims, limits, named, scenes, text
-from lfd_desktop.model.diagrams import DIAGRAMS
+from lfd_desktop.model import named
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.lesson import PANELS, Lesson, Step, by_path
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.lessons import claims, scenes
+from lfd_desktop.model.lessons.diagrams import DIAGRAMS
+from lfd_desktop.model.lessons.lesson import PANELS, Lesson, Step, by_path
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 
 FORMAT = 1
 SUFFIX = ".toml"

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
-from lfd_desktop.model import text
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings.limits import Refusal
 
 NO_LABEL = {"", "na", "n/a", "nan", "?", "null", "#n/a", "<na>"}
 NO_NUMBER = NO_LABEL | {"none", "-", "--", ".", "..", "n.a.", "missing", "#div/0!", "#value!", "#num!", "#ref!"}

@@ -8,11 +8,11 @@ from lfd_desktop.files import disk, documents, lessons
 from lfd_desktop.files.grid import grid_of_text
 from lfd_desktop.files.reading import Imported, Reading, interpret, open_test, read_table
 from lfd_desktop.files.table import Table, table_of
-from lfd_desktop.model import gestures, limits
 from lfd_desktop.model.edits import OPENING_SCENE, Changes, change
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.schema import settings_of
+from lfd_desktop.model.settings import gestures, limits
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import settings_of
 
 
 class Request(NamedTuple):

@@ -11,15 +11,16 @@ from lfd_desktop.core.arrays import Floats, Mask
 from lfd_desktop.files import disk
 from lfd_desktop.files.grid import grid_of
 from lfd_desktop.files.table import LABEL_NAMES, Column, Table, class_key, on_lines, table_of
-from lfd_desktop.model import limits, text
-from lfd_desktop.model.checks import check_setup
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.layout import Layout
-from lfd_desktop.model.lesson import Lesson
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.points import Points
-from lfd_desktop.model.schema import Group, Setting, put
-from lfd_desktop.model.setup import Data, Learner
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.lessons.lesson import Lesson
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.checks import check_setup
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.layout import Layout
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.points import Points
+from lfd_desktop.model.settings.schema import Group, Setting, put
+from lfd_desktop.model.settings.setup import Data, Learner
 
 SPLIT, HELD, TRAINS = "split", "validation", "training"
 _ROW_NUMBER = re.compile(r"(.*[ _.])?id|idx|index|#|no\.?|nr\.?|row.?(names?|number)?|obs|unnamed: 0|\.\.\.1", re.I)

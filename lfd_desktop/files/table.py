@@ -11,8 +11,9 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.files import numbers
 from lfd_desktop.files.grid import HEAD, Cells, Grid
-from lfd_desktop.model import limits, text
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.limits import Refusal
 
 LABEL_NAMES = ("label", "labels", "class", "target", "species", "outcome", "category", "y")
 _ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time", ""}

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lfd_desktop.core.learners import RULES
-from lfd_desktop.core.targets import TARGETS
-from lfd_desktop.model import sampling, text
-from lfd_desktop.model.checks import check_settings, check_setup
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.schema import get, put, settings_of
-from lfd_desktop.model.setup import OWN_BOUNDARY, OWN_POINTS, Data, Setup
-from lfd_desktop.model.transform import features_of
+from lfd_desktop.core.data.targets import TARGETS
+from lfd_desktop.core.learning.updates import RULES
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings import sampling
+from lfd_desktop.model.settings.checks import check_settings, check_setup
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import get, put, settings_of
+from lfd_desktop.model.settings.setup import OWN_BOUNDARY, OWN_POINTS, Data, Setup
+from lfd_desktop.model.settings.transform import features_of
 
 SETTINGS = settings_of(Experiment)
 Changes = Mapping[str, Any]

@@ -5,18 +5,18 @@ from functools import cache
 
 import numpy as np
 
-from lfd_desktop.model import notes, text
-from lfd_desktop.model.curves import Curves
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import Figures, figures_of
+from lfd_desktop.model.explain import notes, text
 from lfd_desktop.model.labs.study import Named, study_type
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.pins import LETTERS
-from lfd_desktop.model.regularization import size_of
 from lfd_desktop.model.report import values_of
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.schema import get
+from lfd_desktop.model.runs.curves import Curves
+from lfd_desktop.model.runs.measurements import Figures, figures_of
+from lfd_desktop.model.runs.optima import size_of
+from lfd_desktop.model.runs.pins import LETTERS
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import get
 
 
 def of_workbench(experiment: Experiment, figures: Figures, curves: Curves, pinned: list[Figures]) -> Named:

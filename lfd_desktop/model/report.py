@@ -3,14 +3,14 @@
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from lfd_desktop.model import notes, text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import Figures, figures_of, finite
-from lfd_desktop.model.guarantees import SQUARED_ERROR, guarantees_of
+from lfd_desktop.model.explain import notes, text
+from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, guarantees_of
 from lfd_desktop.model.labs.validation.cross import CrossValidation
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.setup import Setup
-from lfd_desktop.model.transform import features_of, is_d_vc_exact, scaling
+from lfd_desktop.model.runs.measurements import Figures, figures_of, finite
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.setup import Setup
+from lfd_desktop.model.settings.transform import features_of, is_d_vc_exact, scaling
 
 _IDLE_LAMBDA = "λ has no effect here: scaling w does not move a perceptron’s boundary. See --learner and --start."
 _OWN_REPORTS = ("repeat", "bagging")

@@ -10,8 +10,8 @@ from typing import Any
 
 from lfd_desktop.files import opening
 from lfd_desktop.files.opening import Request
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 
 # Qt aborts the process when one of these is missing, so they are tried first. Library → Debian's package.
 _ALWAYS = {

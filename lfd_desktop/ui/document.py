@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from lfd_desktop.model.edits import Changes, change
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
 
 _HISTORY_BYTES = 1e9
 

@@ -14,9 +14,9 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
 from lfd_desktop.files import disk
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.player import Player

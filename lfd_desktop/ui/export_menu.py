@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFormLayout, QSpinBox
 
 from lfd_desktop.files import csv_out
-from lfd_desktop.model.curves import Curves
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.run import Run
+from lfd_desktop.model.runs.curves import Curves
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import export
 from lfd_desktop.ui.file_menu import FileMenu
 from lfd_desktop.ui.widgets.cards import button, row

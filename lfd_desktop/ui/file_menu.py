@@ -12,9 +12,10 @@ from lfd_desktop.files import disk, documents, opening
 from lfd_desktop.files.opening import Request
 from lfd_desktop.files.reading import Imported, Reading, open_test
 from lfd_desktop.files.samples import SAMPLES
-from lfd_desktop.model import gestures, text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings import gestures
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import preferences
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.player import Player

@@ -21,9 +21,9 @@ from lfd_desktop.files.grid import WhichSheet
 from lfd_desktop.files.opening import Request
 from lfd_desktop.files.reading import Imported, Reading
 from lfd_desktop.files.table import Column, Table, class_key
-from lfd_desktop.model.experiment import View
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.schema import put, settings_of
+from lfd_desktop.model.settings.experiment import View
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put, settings_of
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.controls import Combo

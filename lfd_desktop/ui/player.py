@@ -7,12 +7,12 @@ from collections.abc import Callable, Hashable
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.model import notes
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import Figures, figures_of
-from lfd_desktop.model.regularization import Optima
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.explain import notes
+from lfd_desktop.model.runs.measurements import Figures, figures_of
+from lfd_desktop.model.runs.optima import Optima
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.schema import put
 from lfd_desktop.ui.document import Document, Unsaved
 from lfd_desktop.ui.jobs import Job, keeping
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from lfd_desktop.files import disk, documents
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import preferences
 from lfd_desktop.ui.document import Document, Unsaved
 from lfd_desktop.ui.jobs import Job

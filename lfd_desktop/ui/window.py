@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QPushButton, QStackedWid
 
 from lfd_desktop.files.disk import RESOURCES
 from lfd_desktop.files.opening import Request
-from lfd_desktop.model import gestures, pins
 from lfd_desktop.model.edits import OPENING_SCENE, change
-from lfd_desktop.model.experiment import PAGES, Experiment
-from lfd_desktop.model.figures import Figures
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.runs import pins
+from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.settings import gestures
+from lfd_desktop.model.settings.experiment import PAGES, Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
 from lfd_desktop.ui import faults, help
 from lfd_desktop.ui.actions import Actions, Command
 from lfd_desktop.ui.appearance import Appearance

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from scipy.optimize import linprog
 
-from lfd_desktop.core.dichotomies import labels_of
-from lfd_desktop.core.growth import SETS
+from lfd_desktop.core.theory.dichotomies import labels_of
+from lfd_desktop.core.theory.growth import SETS
 from lfd_desktop.model.labs.growth import places
 from tests.benchmarks.timing import Row, median_seconds, paint, window_with
 

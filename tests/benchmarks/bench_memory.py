@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtTest import QTest
 
-from lfd_desktop.model.experiment import PAGES
+from lfd_desktop.model.settings.experiment import PAGES
 from tests.benchmarks.timing import Row, paint, window_with
 
 

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.polynomial.legendre import legvander
 from sklearn.linear_model import LinearRegression
 
-from lfd_desktop.model import trials
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.overfitting.studies import STUDIES
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.settings.experiment import Experiment
 from tests.benchmarks.bench_repeat import longest_wait
 from tests.benchmarks.timing import Row, median_seconds
 

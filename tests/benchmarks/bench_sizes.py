@@ -11,8 +11,8 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from lfd_desktop.files.opening import Request
-from lfd_desktop.model import gestures
 from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.settings import gestures
 from lfd_desktop.ui.jobs import Job
 from tests.benchmarks.timing import Row, median_seconds, window_with
 

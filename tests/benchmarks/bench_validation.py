@@ -7,12 +7,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.validation.cross import CrossValidation
 from lfd_desktop.model.labs.validation.grid import lambdas_of
 from lfd_desktop.model.labs.validation.selection import Selection
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.schema import put
 from tests.benchmarks.timing import Row, median_seconds
 
 GRID = {"validation.highest": 10, "validation.lambdas": 20, "validation.zero": False, "data.in_order": True}

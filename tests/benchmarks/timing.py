@@ -45,7 +45,7 @@ def window_with(changes):
     from PySide6.QtWidgets import QApplication
 
     from lfd_desktop.model.edits import change
-    from lfd_desktop.model.experiment import Experiment
+    from lfd_desktop.model.settings.experiment import Experiment
     from lfd_desktop.ui.window import MainWindow
 
     app = QApplication.instance() or QApplication([])

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom, chisquare
 
-from lfd_desktop.core import binomial
-from lfd_desktop.core.finite_sets import best_of_first, heads, mistakes_of_each
+from lfd_desktop.core.theory import binomial
+from lfd_desktop.core.theory.finite_sets import best_of_first, heads, mistakes_of_each
 
 
 def test_a_gap_of_exactly_epsilon_is_not_bad():

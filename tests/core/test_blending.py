@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare
 
-from lfd_desktop.core.blending import Members, answers, bootstrap, linear_alphas, times_drawn
-from lfd_desktop.core.features import Polynomial
-from lfd_desktop.core.streams import Streams
+from lfd_desktop.core.data.features import Polynomial
+from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.models.votes import Members, answers, bootstrap, linear_alphas, times_drawn
 
 
 def test_a_score_of_zero_or_nan_abstains():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lfd_desktop.core import bounds
+from lfd_desktop.core.theory import bounds
 
 sizes, deltas, dimensions = st.integers(3, 10**7), st.floats(1e-9, 0.9), st.integers(1, 200)
 

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 from scipy.special import eval_legendre
 from sklearn.preprocessing import PolynomialFeatures
 
-from lfd_desktop.core.conics import conic
-from lfd_desktop.core.features import Polynomial
-from lfd_desktop.core.losses import LOGISTIC, SQUARED, Objective
-from lfd_desktop.core.sample import Sample
-from lfd_desktop.core.surface import slice_of_error
+from lfd_desktop.core.data.features import Polynomial
+from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.geometry.conics import conic
+from lfd_desktop.core.learning.losses import LOGISTIC, SQUARED, Objective
+from lfd_desktop.core.learning.surface import slice_of_error
 from lfd_desktop.ui.jobs import keeping
 
 RNG = np.random.default_rng(0)

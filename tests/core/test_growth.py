@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from lfd_desktop.core.dichotomies import conflict, counts_of_first, labels_of
-from lfd_desktop.core.growth import RECTANGLES_SEARCHED_TO, SETS, cover
-from lfd_desktop.core.outlines import boundary, half_planes
+from lfd_desktop.core.geometry.outlines import boundary, half_planes
+from lfd_desktop.core.theory.dichotomies import conflict, counts_of_first, labels_of
+from lfd_desktop.core.theory.growth import RECTANGLES_SEARCHED_TO, SETS, cover
 
 FEATURES = {
     "lines": lambda a, b: [1, a, b],

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from lfd_desktop.core import shift, targets
-from lfd_desktop.core.e_out import e_out
-from lfd_desktop.core.features import Polynomial
-from lfd_desktop.core.lattice import Estimator, lattice_of
+from lfd_desktop.core.data import shift, targets
+from lfd_desktop.core.data.e_out import e_out
+from lfd_desktop.core.data.features import Polynomial
+from lfd_desktop.core.data.lattice import Estimator, lattice_of
 
 LINES, CUBICS = Polynomial.full(1, 2), Polynomial.full(3, 2)
 

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression, Perceptron
 
-from lfd_desktop.core.features import Polynomial
-from lfd_desktop.core.learners import RULES, Recipe
-from lfd_desktop.core.losses import LOGISTIC, LOSSES, SQUARED, Objective
-from lfd_desktop.core.sample import Sample
-from lfd_desktop.core.streams import Streams
-from lfd_desktop.core.training import REASONS, Training
+from lfd_desktop.core.data.features import Polynomial
+from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.learning.losses import LOGISTIC, LOSSES, SQUARED, Objective
+from lfd_desktop.core.learning.training import REASONS, Training
+from lfd_desktop.core.learning.updates import RULES, Recipe
 
 seeds = st.integers(0, 10_000)
 EVERY = [(name, loss) for name, rule in RULES.items() for loss in (LOSSES if rule.has_loss else ["logistic"])]

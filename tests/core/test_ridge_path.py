@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 
-from lfd_desktop.core.ridge_path import leave_one_out, ridge_path
-from lfd_desktop.core.solvers import ridge, triangle
+from lfd_desktop.core.learning.ridge_path import leave_one_out, ridge_path
+from lfd_desktop.core.learning.solvers import ridge, triangle
 
 LAMBDAS = np.array([1e-4, 0.1, 30])
 

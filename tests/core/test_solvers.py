@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.linear_model import Lasso, Ridge
 
-from lfd_desktop.core.clopper_pearson import exact_interval
-from lfd_desktop.core.separability import separable
-from lfd_desktop.core.solvers import best_subset, lasso, least_squares, ridge
+from lfd_desktop.core.learning.separability import separable
+from lfd_desktop.core.learning.solvers import best_subset, lasso, least_squares, ridge
+from lfd_desktop.core.theory.clopper_pearson import exact_interval
 
 seeds = st.integers(0, 10_000)
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from lfd_desktop.core.summary import Moments, Summary, Tally, all_but, summarize
+from lfd_desktop.core.theory.summary import Moments, Summary, Tally, all_but, summarize
 
 samples = st.lists(st.integers(-1000, 1000), min_size=2, max_size=60).map(lambda values: np.array(values) / 7)
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.model_selection import KFold
 
-from lfd_desktop.core.validation import Folds, select
+from lfd_desktop.core.data.folds import Folds, select
 
 
 @given(st.integers(2, 40), st.integers(2, 40), st.integers(1, 9))

@@ -3,8 +3,9 @@
 import pytest
 
 from lfd_desktop.files import lessons
-from lfd_desktop.model import claims, named, scenes
-from lfd_desktop.model.schema import put
+from lfd_desktop.model import named
+from lfd_desktop.model.lessons import claims, scenes
+from lfd_desktop.model.settings.schema import put
 
 COURSE = lessons.course()
 STEPS = {f"{name}/{i}": (lesson, step) for name, lesson in COURSE.items() for i, step in enumerate(lesson.steps, 1)}

@@ -7,13 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lfd_desktop.files import documents
-from lfd_desktop.model import gestures, pins
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import figures_of
-from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.report import report
-from lfd_desktop.model.run import Run
+from lfd_desktop.model.runs import pins
+from lfd_desktop.model.runs.measurements import figures_of
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings import gestures
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 
 
 def rich_experiment():

@@ -14,11 +14,11 @@ from lfd_desktop.files import csv_out
 from lfd_desktop.files.opening import Request, resolve
 from lfd_desktop.files.reading import Reading
 from lfd_desktop.files.samples import SAMPLES
-from lfd_desktop.model.curves import Curves
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.run import Run
+from lfd_desktop.model.runs.curves import Curves
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 
 X = np.random.default_rng(0).uniform(-9, 9, (30, 2)).round(2)
 Y = np.where(X.sum(axis=1) > 0, 1, -1)

@@ -6,21 +6,22 @@ from itertools import product
 import numpy as np
 import pytest
 
-from lfd_desktop.core.blending import bootstrap
-from lfd_desktop.core.streams import Streams
-from lfd_desktop.model import gestures, pins
+from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.models.votes import bootstrap
 from lfd_desktop.model import report as workbench
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import figures_of
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.labs.bagging.blend import Blend
 from lfd_desktop.model.labs.bagging.report import report
 from lfd_desktop.model.labs.examples import BAGGING, on_example
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.points import Points
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.runs import pins
+from lfd_desktop.model.runs.measurements import figures_of
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings import gestures
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.points import Points
+from lfd_desktop.model.settings.schema import put
 
 TARGETS = ["circle", "sine"]
 
@@ -44,7 +45,7 @@ def error(g, y, real):
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_curves_are_those_of_a_plain_loop(target, monkeypatch):
-    monkeypatch.setattr("lfd_desktop.model.candidates.Candidates.batch", lambda *_: 3)
+    monkeypatch.setattr("lfd_desktop.model.runs.candidates.Candidates.batch", lambda *_: 3)
     experiment = made({"data.target": target, "bagging.draws": 30})
     bag, points, real = Bag(experiment).finish(), experiment.data.points, experiment.data.real
     train, rows = points[~points.held], bootstrap(Streams(0), 0, 8, 40, 30)

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
+from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.lockstep import Lockstep
-from lfd_desktop.core.sample import Sample
-from lfd_desktop.model.candidates import Candidates, Fits
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.run import Run
+from lfd_desktop.model.runs.candidates import Candidates, Fits
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 
 RIDGE = {"learner.name": "solve", "learner.loss": "squared"}
 

@@ -8,20 +8,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lfd_desktop.core.learners import RULES
-from lfd_desktop.core.streams import Streams
-from lfd_desktop.core.targets import TARGETS, draw
+from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.data.targets import TARGETS, draw
+from lfd_desktop.core.learning.updates import RULES
 from lfd_desktop.files.opening import Request, resolve
-from lfd_desktop.model import gestures, notes
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import figures_of
-from lfd_desktop.model.guarantees import guarantees_of
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.regularization import Optima, size_of
+from lfd_desktop.model.explain import notes
+from lfd_desktop.model.explain.guarantees import guarantees_of
+from lfd_desktop.model.explain.update import update_of
 from lfd_desktop.model.report import report
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.update import update_of
+from lfd_desktop.model.runs.measurements import figures_of
+from lfd_desktop.model.runs.optima import Optima, size_of
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings import gestures
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui.jobs import keeping
 
 CIRCLE = change(Experiment(), {"data.target": "circle", "data.noise": 0.1, "data.validate": "20%", "model.order": 2})

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from lfd_desktop.model.edits import SETTINGS, change
-from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.hoeffding.marbles import F
 from lfd_desktop.model.labs.study import study_type
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 
 
 def begun(view, bounds=(), **settings):

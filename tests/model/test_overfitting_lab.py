@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 from numpy.polynomial import Legendre
 
-from lfd_desktop.core.targets import random_legendre
+from lfd_desktop.core.data.targets import random_legendre
 from lfd_desktop.files.opening import Request, resolve
 from lfd_desktop.files.reading import Reading
 from lfd_desktop.model.edits import OPENING_SCENE, change
-from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.examples import CURVES
 from lfd_desktop.model.labs.overfitting.studies import STUDIES
-from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.report import report
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
 
 NOISY, NOISELESS = CURVES.values()
 

@@ -8,12 +8,12 @@ from scipy.stats import binom
 
 from lfd_desktop.model import report as single
 from lfd_desktop.model.edits import OPENING_SCENE, change
-from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.examples import BOUNDS
 from lfd_desktop.model.labs.repeat.report import report
 from lfd_desktop.model.labs.repeat.studies import STUDIES
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
 
 PLA = {"data.target": "line", "learner.name": "pla"}
 LEAST_SQUARES = {"learner.name": "solve", "learner.loss": "squared"}
@@ -111,7 +111,7 @@ def test_the_report_imports_neither_qt_nor_scipy():
     code = f"""
 import sys
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.labs.repeat.report import report
 report(change(Experiment(), {OPENING_SCENE!r}))
 print(sorted({{"PySide6", "scipy"}} & sys.modules.keys()))"""

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from sklearn.linear_model import Ridge
 
-from lfd_desktop.core.e_out import e_out
-from lfd_desktop.model import trials
+from lfd_desktop.core.data.e_out import e_out
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.transform import features_of
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.transform import features_of
 
 RIDGE = {"data.noise": 0.1, "model.order": 2, "learner.name": "solve", "learner.loss": "squared", "learner.lam": 0.5}
 

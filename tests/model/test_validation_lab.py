@@ -8,17 +8,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures
 
 from lfd_desktop.files.opening import Request, resolve
-from lfd_desktop.model import gestures
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.examples import SELECTION, on_example
 from lfd_desktop.model.labs.validation.cross import CrossValidation, FoldByFold
 from lfd_desktop.model.labs.validation.repeats import Optimism, SizeOfK
 from lfd_desktop.model.labs.validation.selection import Selection
 from lfd_desktop.model.labs.validation.studies import STUDIES
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.points import Points
 from lfd_desktop.model.report import report
+from lfd_desktop.model.settings import gestures
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.points import Points
 
 RIDGE = {"learner.name": "solve", "learner.loss": "squared"}
 SMALL_GRID = {"validation.highest": 3, "validation.lambdas": 2}

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 
 from lfd_desktop.files import documents, lessons
 from lfd_desktop.files.opening import Request, resolve
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import PAGES
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.report import report
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.settings.experiment import PAGES
+from lfd_desktop.model.settings.schema import put
 from lfd_desktop.ui.widgets.plot import Plot
 from tests.ui.hands import LEFT, RIGHT, type_into
 

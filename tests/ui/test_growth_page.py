@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from lfd_desktop.core.growth import SETS
+from lfd_desktop.core.theory.growth import SETS
 from lfd_desktop.ui import export, theme
 from tests.ui.hands import LEFT, RIGHT
 from tests.ui.labs import opened, push, said

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from lfd_desktop.files import documents, lessons
 from lfd_desktop.files.opening import Request
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.lessons import progress
 from lfd_desktop.ui.workbench.glossary import GLOSSARY

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLabel
 
 from lfd_desktop.files import documents
-from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.study import study_type
 from lfd_desktop.model.report import report
 from lfd_desktop.ui.export import save_picture

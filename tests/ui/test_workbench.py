@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QWidget
 
 from lfd_desktop.model.edits import SETTINGS, change
-from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.report import report
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui.widgets.marks import Curve, Shade
 from tests.ui.hands import LEFT, RIGHT, click, drag, pixel_of, press, settle, type_into
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.schema import put
-from lfd_desktop.model.setup import Setup
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.schema import put
+from lfd_desktop.model.settings.setup import Setup
 
 Examples = dict[str, dict[str, Any]]
 LEAST_SQUARES = {"learner.name": "solve", "learner.loss": "squared"}

@@ -5,13 +5,13 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.e_out import e_out
-from lfd_desktop.core.sample import Sample
-from lfd_desktop.core.streams import Streams
-from lfd_desktop.model.candidates import Candidates, Fits
+from lfd_desktop.core.data.e_out import e_out
+from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.model.labs.parts import parts_of
-from lfd_desktop.model.sampling import target_of
-from lfd_desktop.model.setup import Data
+from lfd_desktop.model.runs.candidates import Candidates, Fits
+from lfd_desktop.model.settings.sampling import target_of
+from lfd_desktop.model.settings.setup import Data
 
 Cell = tuple[int, int]  # the places of Q and of λ
 

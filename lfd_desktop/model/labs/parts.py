@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.points import Points
-from lfd_desktop.model.schema import put
-from lfd_desktop.model.setup import Data
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.points import Points
+from lfd_desktop.model.settings.schema import put
+from lfd_desktop.model.settings.setup import Data
 
 
 def training_points(data: Data) -> Points:

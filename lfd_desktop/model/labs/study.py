@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Self
 
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.schema import get
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.schema import get
 
 Named = dict[str, float | None]
 

@@ -1,6 +1,6 @@
 """The sentences and the spellings of numbers that several labs share."""
 
-from lfd_desktop.model import text
+from lfd_desktop.model.explain import text
 
 ESTIMATED = " Each E_out is an estimate, good to about 0.002."
 

@@ -9,9 +9,9 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.study import Named, Study, study_type, view_of
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import faults, theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.jobs import Job

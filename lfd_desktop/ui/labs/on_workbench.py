@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.labs.examples import Examples, on_example
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui.labs.lab import LabView, S
 from lfd_desktop.ui.widgets.cards import When, button
 from lfd_desktop.ui.widgets.labels import Text

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
-from lfd_desktop.model.claims import filled
 from lfd_desktop.model.labs.study import Named
-from lfd_desktop.model.lesson import Challenge, Question
+from lfd_desktop.model.lessons.claims import filled
+from lfd_desktop.model.lessons.lesson import Challenge, Question
 from lfd_desktop.ui.lessons.guide import Guide
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.cards import button, row

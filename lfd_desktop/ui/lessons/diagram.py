@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout
 
-from lfd_desktop.model.diagrams import DIAGRAMS, Box
 from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.lessons.diagrams import DIAGRAMS, Box
 from lfd_desktop.ui.lessons.guide import Guide
 from lfd_desktop.ui.page import LEFT_WIDTH, Page, panel
 from lfd_desktop.ui.widgets.cards import Column

@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from lfd_desktop.files import lessons
-from lfd_desktop.model import limits
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.lesson import PANELS, Lesson, Step, by_path
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.lessons.lesson import PANELS, Lesson, Step, by_path
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import preferences, theme
 from lfd_desktop.ui.file_menu import FileMenu
 from lfd_desktop.ui.lessons.guide import Guide

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from lfd_desktop.files import lessons
-from lfd_desktop.model import claims, named, scenes
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model import named
 from lfd_desktop.model.labs.study import Named
-from lfd_desktop.model.lesson import Lesson, Settings, Step
+from lfd_desktop.model.lessons import claims, scenes
+from lfd_desktop.model.lessons.lesson import Lesson, Settings, Step
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui.document import Unsaved
 from lfd_desktop.ui.lessons import progress
 from lfd_desktop.ui.player import Player

@@ -10,7 +10,7 @@ from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from lfd_desktop.files import lessons
-from lfd_desktop.model.lesson import Lesson
+from lfd_desktop.model.lessons.lesson import Lesson
 from lfd_desktop.ui.actions import Actions
 from lfd_desktop.ui.file_menu import FileMenu
 from lfd_desktop.ui.lessons import progress

@@ -2,7 +2,7 @@
 
 import zlib
 
-from lfd_desktop.model.lesson import Lesson, Step
+from lfd_desktop.model.lessons.lesson import Lesson, Step
 from lfd_desktop.ui import preferences
 
 _KEY = "lessons"

@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QPainter
 
 from lfd_desktop.core.arrays import Floats, Ints
-from lfd_desktop.core.outlines import boundary
+from lfd_desktop.core.geometry.outlines import boundary
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets.marks import Curve, Frame, Mark
 from lfd_desktop.ui.widgets.plot import Plot

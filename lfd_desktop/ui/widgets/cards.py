@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QToolButton, QVBoxLayout, QWidget
 
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.widgets.controls import Control, control

@@ -20,11 +20,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.schema import Setting, get
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import Setting, get
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.widgets import markup

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Mask
-from lfd_desktop.core.features import Features
-from lfd_desktop.model.experiment import View
-from lfd_desktop.model.sampling import target_of
-from lfd_desktop.model.setup import Data
+from lfd_desktop.core.data.features import Features
+from lfd_desktop.model.settings.experiment import View
+from lfd_desktop.model.settings.sampling import target_of
+from lfd_desktop.model.settings.setup import Data
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark
 from lfd_desktop.ui.widgets.xspace import XSpace, point_size

@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.model import text
+from lfd_desktop.model.explain import text
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.board import ARROWS

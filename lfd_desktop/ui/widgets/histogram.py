@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.summary import all_but
+from lfd_desktop.core.theory.summary import all_but
 from lfd_desktop.ui.widgets.marks import Bars, Mark
 from lfd_desktop.ui.widgets.plot import Plot
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsObject
 
-from lfd_desktop.model import text
+from lfd_desktop.model.explain import text
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.legend import Legend

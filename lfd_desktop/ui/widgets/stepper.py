@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction, QHideEvent, QKeyEvent, QKeySequence, QShowEvent
 
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.actions import COMMANDS
 from lfd_desktop.ui.document import Document

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from lfd_desktop.files import disk, formulas
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import preferences
 
 

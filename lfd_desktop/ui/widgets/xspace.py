@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.features import Features
-from lfd_desktop.core.losses import theta
-from lfd_desktop.core.targets import Clouds, Formula, Target
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import View
-from lfd_desktop.model.setup import Data
+from lfd_desktop.core.data.features import Features
+from lfd_desktop.core.data.targets import Clouds, Formula, Target
+from lfd_desktop.core.learning.losses import theta
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings.experiment import View
+from lfd_desktop.model.settings.setup import Data
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Shade
 from lfd_desktop.ui.widgets.markup import Verbatim
 from lfd_desktop.ui.widgets.plot import Plot

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import Figures
-from lfd_desktop.model.transform import features_of
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.transform import features_of
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.controls import Choice

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.features import Polynomial
-from lfd_desktop.core.losses import LOGISTIC, theta
-from lfd_desktop.model import text
-from lfd_desktop.model.figures import Figures
-from lfd_desktop.model.pins import LETTERS, same_axes
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.transform import features_of
+from lfd_desktop.core.data.features import Polynomial
+from lfd_desktop.core.learning.losses import LOGISTIC, theta
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.pins import LETTERS, same_axes
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.transform import features_of
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.marks import Arrow, Bars, Curve, Dots, Mark, Note

@@ -1,9 +1,9 @@
 """E_cv of the workbench's run, made in the background when it is asked for."""
 
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.validation.cross import CrossValidation
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.widgets.labels import Text
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lfd_desktop.core.targets import TARGETS
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.setup import OWN_BOUNDARY, OWN_POINTS, TARGET_TITLES, validation_share
+from lfd_desktop.core.data.targets import TARGETS
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.setup import OWN_BOUNDARY, OWN_POINTS, TARGET_TITLES, validation_share
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.widgets.cards import Card, button
 from lfd_desktop.ui.widgets.controls import Choice, Slider

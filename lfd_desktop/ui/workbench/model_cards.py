@@ -4,13 +4,14 @@ import re
 
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
-from lfd_desktop.core.features import Polynomial
-from lfd_desktop.core.learners import RULES, Rule
-from lfd_desktop.model import expressions, text
+from lfd_desktop.core.data.features import Polynomial
+from lfd_desktop.core.learning.updates import RULES, Rule
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.report import size_of
-from lfd_desktop.model.transform import features_of, scaling
+from lfd_desktop.model.settings import expressions
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.transform import features_of, scaling
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import Card, button

@@ -7,9 +7,11 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout
 
-from lfd_desktop.model import gestures, named, notes
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model import named
+from lfd_desktop.model.explain import notes
 from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.settings import gestures
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.actions import Actions, Command
 from lfd_desktop.ui.page import LEFT_WIDTH, Page, panel

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from PySide6.QtCore import QObject, Signal
 
-from lfd_desktop.model.curves import Curves
-from lfd_desktop.model.experiment import Pin
-from lfd_desktop.model.figures import Figures, figures_of
-from lfd_desktop.model.run import Run
+from lfd_desktop.model.runs.curves import Curves
+from lfd_desktop.model.runs.measurements import Figures, figures_of
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Pin
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.jobs import Job
 

@@ -5,13 +5,14 @@ import math
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from lfd_desktop.model import limits, text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.recipe import searches_subsets, subsets, uses_lambda
-from lfd_desktop.model.regularization import Optima, size_of
-from lfd_desktop.model.schema import Setting
-from lfd_desktop.model.transform import has_bias
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.runs.optima import Optima, size_of
+from lfd_desktop.model.runs.recipe import searches_subsets, subsets, uses_lambda
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import Setting
+from lfd_desktop.model.settings.transform import has_bias
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.jobs import Job, keeping

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lfd_desktop.core.losses import cross_entropy, squared, zero_one
-from lfd_desktop.model.figures import Figures
+from lfd_desktop.core.learning.losses import cross_entropy, squared, zero_one
+from lfd_desktop.model.runs.measurements import Figures
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot

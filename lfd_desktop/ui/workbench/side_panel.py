@@ -3,16 +3,16 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from lfd_desktop.core.conics import conic
-from lfd_desktop.core.features import Polynomial
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import Figures
-from lfd_desktop.model.guarantees import SQUARED_ERROR, Guarantee, Guarantees, guarantees_of
-from lfd_desktop.model.pins import LETTERS
+from lfd_desktop.core.data.features import Polynomial
+from lfd_desktop.core.geometry.conics import conic
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, Guarantee, Guarantees, guarantees_of
+from lfd_desktop.model.explain.update import update_of
 from lfd_desktop.model.report import further_figures
-from lfd_desktop.model.transform import scaling
-from lfd_desktop.model.update import update_of
+from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.pins import LETTERS
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.transform import scaling
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.actions import Actions
 from lfd_desktop.ui.page import RIGHT_WIDTH

@@ -8,11 +8,11 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.model import notes, text
-from lfd_desktop.model.curves import Curves
-from lfd_desktop.model.experiment import View
-from lfd_desktop.model.pins import LETTERS
-from lfd_desktop.model.run import Run
+from lfd_desktop.model.explain import notes, text
+from lfd_desktop.model.runs.curves import Curves
+from lfd_desktop.model.runs.pins import LETTERS
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import View
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.actions import Actions
 from lfd_desktop.ui.jobs import Job

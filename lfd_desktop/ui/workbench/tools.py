@@ -9,9 +9,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent
 
 from lfd_desktop.core.arrays import Floats, Ints
-from lfd_desktop.model import gestures
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings import gestures
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets.marks import Bars, Dots
 from lfd_desktop.ui.widgets.xspace import point_size

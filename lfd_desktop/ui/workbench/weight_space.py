@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.surface import slice_of_error
-from lfd_desktop.model import gestures, text
-from lfd_desktop.model.figures import Figures
-from lfd_desktop.model.run import Run
+from lfd_desktop.core.learning.surface import slice_of_error
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings import gestures
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import row

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from lfd_desktop.model import gestures, text
-from lfd_desktop.model.figures import Figures
-from lfd_desktop.model.recipe import uses_lambda
-from lfd_desktop.model.regularization import LAMBDAS, Optima
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.optima import LAMBDAS, Optima
+from lfd_desktop.model.runs.recipe import uses_lambda
+from lfd_desktop.model.settings import gestures
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Rule

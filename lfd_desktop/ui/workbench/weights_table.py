@@ -7,8 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.model import gestures, text
-from lfd_desktop.model.schema import Setting
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings import gestures
+from lfd_desktop.model.settings.schema import Setting
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.player import Player
 

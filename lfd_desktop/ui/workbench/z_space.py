@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.model import text
-from lfd_desktop.model.figures import Figures
-from lfd_desktop.model.run import Run
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.run import Run
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.marks import Area, Curve, Mark

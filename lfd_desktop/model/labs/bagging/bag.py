@@ -5,22 +5,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints
-from lfd_desktop.core.blending import Members, answers, bootstrap, times_drawn
-from lfd_desktop.core.e_out import e_out
+from lfd_desktop.core.data.e_out import e_out
+from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.lockstep import Lockstep
-from lfd_desktop.core.sample import Sample
-from lfd_desktop.core.streams import Streams
-from lfd_desktop.model import limits, pins
-from lfd_desktop.model.candidates import Candidates, Fits
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import Figures, figures_of, finite
+from lfd_desktop.core.models.votes import Members, answers, bootstrap, times_drawn
 from lfd_desktop.model.labs.bagging import words
 from lfd_desktop.model.labs.parts import training_points
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.labs.words import diverged
-from lfd_desktop.model.progress import within
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.runs import pins
+from lfd_desktop.model.runs.candidates import Candidates, Fits
+from lfd_desktop.model.runs.measurements import Figures, figures_of, finite
+from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.schema import put
 
 _ERRORS = ("e_in", "e_val", "e_test", "e_out")
 _CURVES = (*_ERRORS, "e_oob", "oob_points", "ties", *(f"member_{name}" for name in _ERRORS))

@@ -5,23 +5,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.blending import Members, linear_alphas
-from lfd_desktop.core.bounds import hoeffding_epsilon
-from lfd_desktop.core.e_out import e_out
-from lfd_desktop.core.features import Features, feature_count
-from lfd_desktop.core.losses import squared, zero_one
-from lfd_desktop.model import pins
-from lfd_desktop.model.candidates import Candidates
-from lfd_desktop.model.experiment import Experiment, Pin
-from lfd_desktop.model.figures import finite
+from lfd_desktop.core.data.e_out import e_out
+from lfd_desktop.core.data.features import Features, feature_count
+from lfd_desktop.core.learning.losses import squared, zero_one
+from lfd_desktop.core.models.votes import Members, linear_alphas
+from lfd_desktop.core.theory.bounds import hoeffding_epsilon
 from lfd_desktop.model.labs.parts import parts_of
 from lfd_desktop.model.labs.study import Named, Study
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.points import Points
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.sampling import target_of
-from lfd_desktop.model.setup import Data, Setup
-from lfd_desktop.model.transform import check_values, features_of
+from lfd_desktop.model.runs import pins
+from lfd_desktop.model.runs.candidates import Candidates
+from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Experiment, Pin
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.points import Points
+from lfd_desktop.model.settings.sampling import target_of
+from lfd_desktop.model.settings.setup import Data, Setup
+from lfd_desktop.model.settings.transform import check_values, features_of
 
 _ORDERS, _MOST_WEIGHTS = (1, 2, 3, 5, 8), 200
 _CORNERS = np.array([[0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [-0.5, -0.5]])

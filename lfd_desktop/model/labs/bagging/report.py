@@ -1,12 +1,12 @@
 """`report --bag`: the figures of the Bagging lab's first view, as text or JSON."""
 
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import Figures, Measure, finite
-from lfd_desktop.model.guarantees import SQUARED_ERROR, Guarantee, guarantees_of
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, Guarantee, guarantees_of
 from lfd_desktop.model.labs.bagging import words
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.report import Report, values_of
+from lfd_desktop.model.runs.measurements import Figures, Measure, finite
+from lfd_desktop.model.settings.experiment import Experiment
 
 _OF_ONE_RUN = ("weights", "step", "steps", "stopped", "eta", "d_vc", "vc_epsilon", "fixed_h_epsilon")
 

@@ -1,6 +1,6 @@
 """What the Bagging lab and its report both say."""
 
-from lfd_desktop.model import text
+from lfd_desktop.model.explain import text
 
 TIES = "A tied vote has score 0 and counts as a mistake, whatever the label."
 NO_VC = "A vote can draw what no member can, so the members’ VC bound does not cover it."

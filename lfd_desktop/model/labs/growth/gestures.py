@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 
-from lfd_desktop.core.growth import SETS
-from lfd_desktop.model import limits
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.theory.growth import SETS
 from lfd_desktop.model.labs.growth import places
 from lfd_desktop.model.labs.growth.places import MOST, REACH, UNIT, Place
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.schema import put
 
 # In general position under every Φ here, with no two alike in x₁.
 _SCATTERED = places.read("-5,-2 1,-3 4,2 -2,6 -1,1 -4,1 5,-5 -3,-6 -6,4 6,5")

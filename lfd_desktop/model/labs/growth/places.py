@@ -2,8 +2,9 @@
 
 import re
 
-from lfd_desktop.model import limits, text
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.limits import Refusal
 
 MOST = 10
 UNIT = 100

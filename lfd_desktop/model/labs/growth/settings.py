@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from lfd_desktop.model.labs.growth import places
-from lfd_desktop.model.schema import Group, Setting
+from lfd_desktop.model.settings.schema import Group, Setting
 
 SET_TITLES = {
     "rays": "Positive rays",

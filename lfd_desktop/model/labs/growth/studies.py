@@ -7,14 +7,14 @@ from itertools import combinations
 
 import numpy as np
 
-from lfd_desktop.core import bounds
 from lfd_desktop.core.arrays import Floats, Ints, Mask
-from lfd_desktop.core.dichotomies import conflict, counts_of_first, labels_of
-from lfd_desktop.core.growth import SETS
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.theory import bounds
+from lfd_desktop.core.theory.dichotomies import conflict, counts_of_first, labels_of
+from lfd_desktop.core.theory.growth import SETS
 from lfd_desktop.model.labs.growth.gestures import labeling_of, lying
 from lfd_desktop.model.labs.growth.places import EDGE
 from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.settings.experiment import Experiment
 
 
 class Counted(Study):

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from lfd_desktop.core import binomial, bounds
 from lfd_desktop.core.arrays import Floats, Ints, Mask
-from lfd_desktop.core.finite_sets import FLIPS_A_WORD, heads
-from lfd_desktop.model import limits
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.theory import binomial, bounds
+from lfd_desktop.core.theory.finite_sets import FLIPS_A_WORD, heads
 from lfd_desktop.model.labs.hoeffding.marbles import streams_of
 from lfd_desktop.model.labs.study import Named, Study
-from lfd_desktop.model.progress import portions
+from lfd_desktop.model.runs.progress import portions
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.experiment import Experiment
 
 _WORDS_AT_ONCE = 200_000
 _MOST_FLIPS = 100_000_000_000

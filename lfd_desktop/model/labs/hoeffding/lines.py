@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lfd_desktop.core import bounds
 from lfd_desktop.core.arrays import Floats, Ints
-from lfd_desktop.core.e_out import e_out
-from lfd_desktop.core.finite_sets import best_of_first, mistakes_of_each
-from lfd_desktop.core.summary import all_but, share_of, summarize
-from lfd_desktop.model import limits
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.data.e_out import e_out
+from lfd_desktop.core.theory import bounds
+from lfd_desktop.core.theory.finite_sets import best_of_first, mistakes_of_each
+from lfd_desktop.core.theory.summary import all_but, share_of, summarize
 from lfd_desktop.model.labs.hoeffding.marbles import LINES, F, streams_of
 from lfd_desktop.model.labs.study import Named, Study
-from lfd_desktop.model.progress import portions
+from lfd_desktop.model.runs.progress import portions
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.experiment import Experiment
 
 _ROUND_SIZES = {round(lead * 10**decade) for decade in range(5) for lead in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8)}
 _SCORES_AT_ONCE, _LINES_AT_ONCE = 250_000, 20_000

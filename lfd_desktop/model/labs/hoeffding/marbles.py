@@ -6,17 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from lfd_desktop.core import binomial, bounds
 from lfd_desktop.core.arrays import Floats, Ints, Mask
-from lfd_desktop.core.e_out import e_out
-from lfd_desktop.core.features import Polynomial
-from lfd_desktop.core.streams import Streams
-from lfd_desktop.core.summary import share_of
-from lfd_desktop.core.targets import Formula
-from lfd_desktop.model import limits
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.data.e_out import e_out
+from lfd_desktop.core.data.features import Polynomial
+from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.data.targets import Formula
+from lfd_desktop.core.theory import binomial, bounds
+from lfd_desktop.core.theory.summary import share_of
 from lfd_desktop.model.labs.study import Named, Study
-from lfd_desktop.model.progress import portions
+from lfd_desktop.model.runs.progress import portions
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.experiment import Experiment
 
 LINES = Polynomial.full(1, 2)
 F = Formula(LINES, np.array([[0.1, -0.5, 1.0]]))  # the target wherever this lab has one

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from lfd_desktop.model import limits
-from lfd_desktop.model.schema import Group, Setting
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.schema import Group, Setting
 
 VIEWS = {"bin": "Bin", "sizes": "Against N", "fixed": "Fixed h", "coins": "Coins", "lines": "M lines"}
 MOST_SAMPLES = 1_000_000

@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.e_out import regression_nodes
-from lfd_desktop.core.summary import Moments, Tally, summarize
-from lfd_desktop.core.targets import Formula
-from lfd_desktop.model import trials
-from lfd_desktop.model.candidates import polynomial
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import finite
+from lfd_desktop.core.data.e_out import regression_nodes
+from lfd_desktop.core.data.targets import Formula
+from lfd_desktop.core.theory.summary import Moments, Tally, summarize
 from lfd_desktop.model.labs.examples import reseeded
 from lfd_desktop.model.labs.study import Named, Study
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.progress import within
-from lfd_desktop.model.transform import features_of
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.runs.candidates import polynomial
+from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.transform import features_of
 
 CLOUD = 100
 

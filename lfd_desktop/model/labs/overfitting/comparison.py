@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from lfd_desktop.core.features import Features, feature_count
-from lfd_desktop.model.candidates import Candidates
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import finite
+from lfd_desktop.core.data.features import Features, feature_count
 from lfd_desktop.model.labs.fitted import Fitted
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.parts import training_points
 from lfd_desktop.model.labs.study import Named, Study
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.recipe import uses_lambda
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.runs.candidates import Candidates
+from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.runs.recipe import uses_lambda
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
 
 LAMBDAS = [float(f"{lead}e{decade}") for decade in range(3, -9, -1) for lead in (3, 1)][1:]  # the simplest first
 JUDGES = ("e_out", "e_val", "e_test")  # in order of preference: choosing by E_test would spend the test set

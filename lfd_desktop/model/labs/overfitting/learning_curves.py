@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.e_out import regression_nodes
-from lfd_desktop.core.summary import summarize
-from lfd_desktop.core.targets import Formula, Target
-from lfd_desktop.model import trials
-from lfd_desktop.model.candidates import polynomial
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import finite
+from lfd_desktop.core.data.e_out import regression_nodes
+from lfd_desktop.core.data.targets import Formula, Target
+from lfd_desktop.core.theory.summary import summarize
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.overfitting.pairs import Pairs
 from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.runs.candidates import polynomial
+from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.settings.experiment import Experiment
 
 _SIZES = 16
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from lfd_desktop.core.features import feature_count
-from lfd_desktop.model import limits
-from lfd_desktop.model.candidates import polynomial
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.schema import put
-from lfd_desktop.model.setup import Data, Setup
+from lfd_desktop.core.data.features import feature_count
+from lfd_desktop.model.runs.candidates import polynomial
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.schema import put
+from lfd_desktop.model.settings.setup import Data, Setup
 
 NAMES = ("simple", "complex")
 

@@ -6,19 +6,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.summary import median, share_of, summarize
-from lfd_desktop.core.targets import Target
-from lfd_desktop.model import sampling, trials
-from lfd_desktop.model.candidates import polynomial
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import finite
+from lfd_desktop.core.data.targets import Target
+from lfd_desktop.core.theory.summary import median, share_of, summarize
 from lfd_desktop.model.labs.examples import reseeded
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.overfitting.pairs import Pairs
 from lfd_desktop.model.labs.study import Named
-from lfd_desktop.model.points import Points
-from lfd_desktop.model.schema import put
-from lfd_desktop.model.setup import Setup
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.runs.candidates import polynomial
+from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.settings import sampling
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.points import Points
+from lfd_desktop.model.settings.schema import put
+from lfd_desktop.model.settings.setup import Setup
 
 MAPS = ("noise", "complexity")
 SIZES = tuple(range(20, 131, 10))

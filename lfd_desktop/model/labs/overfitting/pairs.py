@@ -5,13 +5,13 @@ from collections.abc import Generator, Iterator, Sequence
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.summary import Tally, median
-from lfd_desktop.model import trials
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.theory.summary import Tally, median
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.study import Study
-from lfd_desktop.model.progress import within
-from lfd_desktop.model.setup import Setup
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.setup import Setup
 
 
 class Pairs(Study):

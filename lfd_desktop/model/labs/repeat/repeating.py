@@ -5,13 +5,13 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.training import CONVERGED
-from lfd_desktop.model import trials
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.learning.training import CONVERGED
 from lfd_desktop.model.labs.study import Study
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.transform import features_of
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.transform import features_of
 
 
 class Repeating(Study):

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from lfd_desktop.core import bounds
-from lfd_desktop.core.summary import summarize
-from lfd_desktop.core.training import REASONS
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import finite
-from lfd_desktop.model.guarantees import SQUARED_ERROR
+from lfd_desktop.core.learning.training import REASONS
+from lfd_desktop.core.theory import bounds
+from lfd_desktop.core.theory.summary import summarize
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.runs import RunsWithLosses
 from lfd_desktop.model.labs.repeat.verdicts import TITLES
 from lfd_desktop.model.labs.words import share
 from lfd_desktop.model.report import Report, size_of
-from lfd_desktop.model.transform import scaling
+from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.transform import scaling
 
 
 def report(experiment: Experiment) -> Report:

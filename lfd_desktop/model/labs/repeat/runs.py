@@ -4,18 +4,18 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from lfd_desktop.core import bounds
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.learners import RULES
-from lfd_desktop.core.summary import Tally, share_of, summarize
-from lfd_desktop.core.training import REASONS
-from lfd_desktop.model import trials
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.learning.training import REASONS
+from lfd_desktop.core.learning.updates import RULES
+from lfd_desktop.core.theory import bounds
+from lfd_desktop.core.theory.summary import Tally, share_of, summarize
 from lfd_desktop.model.labs.repeat.repeating import Repeating
 from lfd_desktop.model.labs.repeat.verdicts import Verdict, measured_epsilon, verdict, verdicts
 from lfd_desktop.model.labs.study import Named
-from lfd_desktop.model.progress import at_share, within
-from lfd_desktop.model.recipe import recipe_of
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.runs.progress import at_share, within
+from lfd_desktop.model.runs.recipe import recipe_of
+from lfd_desktop.model.settings.experiment import Experiment
 
 CLOUD = 40  # hypotheses that are kept to be drawn
 

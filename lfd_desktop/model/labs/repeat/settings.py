@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from lfd_desktop.model import limits
-from lfd_desktop.model.schema import Group, Setting
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.schema import Group, Setting
 
 _VIEWS = {"runs": "Runs", "bounds": "Bounds", "size": "Against N", "shift": "Shifted test"}
 _HYPOTHESIS = Setting(

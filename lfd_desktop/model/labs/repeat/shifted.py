@@ -4,17 +4,17 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from lfd_desktop.core import shift
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.e_out import e_out
-from lfd_desktop.core.lattice import Estimator
-from lfd_desktop.core.streams import Streams
-from lfd_desktop.core.summary import summarize
-from lfd_desktop.core.targets import Formula, draw
-from lfd_desktop.model import trials
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.data import shift
+from lfd_desktop.core.data.e_out import e_out
+from lfd_desktop.core.data.lattice import Estimator
+from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.data.targets import Formula, draw
+from lfd_desktop.core.theory.summary import summarize
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.settings.experiment import Experiment
 
 _SHOWN = 200  # test points
 _WIDE = 50  # features; Φ of the whole lattice then outlasts a frame

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from lfd_desktop.core.bounds import EPSILONS
-from lfd_desktop.core.summary import Tally
-from lfd_desktop.model import trials
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import finite
+from lfd_desktop.core.theory.bounds import EPSILONS
+from lfd_desktop.core.theory.summary import Tally
 from lfd_desktop.model.labs.repeat.repeating import Repeating
 from lfd_desktop.model.labs.repeat.verdicts import epsilon_of, measured_epsilon, needed
 from lfd_desktop.model.labs.study import Named
-from lfd_desktop.model.progress import within
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.settings.experiment import Experiment
 
 _ROUND_SIZES = [lead * 10**decade for decade in range(1, 6) for lead in (1, 2, 5)]
 

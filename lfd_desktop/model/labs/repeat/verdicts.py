@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lfd_desktop.core import bounds
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.summary import all_but, share_of
-from lfd_desktop.model.experiment import Bounds
-from lfd_desktop.model.figures import finite
+from lfd_desktop.core.theory import bounds
+from lfd_desktop.core.theory.summary import all_but, share_of
+from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.settings.experiment import Bounds
 
 TITLES = {
     "hoeffding": "Hoeffding",

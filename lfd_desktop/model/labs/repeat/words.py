@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from lfd_desktop.model import text
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.model.labs.repeat.verdicts import measured_epsilon
 from lfd_desktop.model.labs.words import ESTIMATED, share

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Mask
-from lfd_desktop.core.summary import summarize
-from lfd_desktop.core.validation import Folds
-from lfd_desktop.model.candidates import Candidates
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import Figures, figures_of, finite
+from lfd_desktop.core.data.folds import Folds
+from lfd_desktop.core.theory.summary import summarize
 from lfd_desktop.model.labs.parts import all_training
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.labs.validation import folding
 from lfd_desktop.model.labs.words import diverged
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.run import Run
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.runs.candidates import Candidates
+from lfd_desktop.model.runs.measurements import Figures, figures_of, finite
+from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
 
 NONE_HELD = "No points are held out, so there is no validation error. Raise the validation share."
 

@@ -5,17 +5,17 @@ from collections.abc import Generator
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints
+from lfd_desktop.core.data.folds import Folds
+from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.learning.ridge_path import leave_one_out
 from lfd_desktop.core.lockstep import Lockstep
-from lfd_desktop.core.ridge_path import leave_one_out
-from lfd_desktop.core.sample import Sample
-from lfd_desktop.core.streams import Streams
-from lfd_desktop.core.validation import Folds
-from lfd_desktop.model.candidates import Candidates, Fits
 from lfd_desktop.model.labs.parts import training_points
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.points import Points
-from lfd_desktop.model.progress import within
-from lfd_desktop.model.setup import Data
+from lfd_desktop.model.runs.candidates import Candidates, Fits
+from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.points import Points
+from lfd_desktop.model.settings.setup import Data
 
 FOLDS = "validation.folds"
 _TELLING = 8  # points; a smaller fold is often of one class by chance, which does no harm

@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from lfd_desktop.core.features import feature_count
-from lfd_desktop.core.learners import RULES
-from lfd_desktop.model import text
-from lfd_desktop.model.candidates import Candidates
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.data.features import feature_count
+from lfd_desktop.core.learning.updates import RULES
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import LEAST_SQUARES
 from lfd_desktop.model.labs.validation.settings import CANDIDATES
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.recipe import uses_lambda
-from lfd_desktop.model.schema import put
-from lfd_desktop.model.setup import Setup
+from lfd_desktop.model.runs.candidates import Candidates
+from lfd_desktop.model.runs.recipe import uses_lambda
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
+from lfd_desktop.model.settings.setup import Setup
 
 _AUTO_ORDER, _AUTO_WEIGHTS = 10, 45
 SMALLER = "Try fewer orders or values of λ."

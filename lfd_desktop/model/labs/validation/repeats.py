@@ -5,19 +5,19 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints
-from lfd_desktop.core.bounds import hoeffding_epsilon
-from lfd_desktop.core.sample import Sample
-from lfd_desktop.core.summary import Tally, share_of, summarize
-from lfd_desktop.core.validation import select
-from lfd_desktop.model import trials
-from lfd_desktop.model.candidates import Fits
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.data.folds import select
+from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.theory.bounds import hoeffding_epsilon
+from lfd_desktop.core.theory.summary import Tally, share_of, summarize
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.labs.validation import grid
 from lfd_desktop.model.labs.validation.cross import NONE_HELD
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.progress import at_share, within
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.runs import trials
+from lfd_desktop.model.runs.candidates import Fits
+from lfd_desktop.model.runs.progress import at_share, within
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
 
 Cells = tuple[Ints, Ints]  # each run's winner
 _SHARES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)

@@ -5,19 +5,19 @@ from collections.abc import Iterator
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.bounds import hoeffding_epsilon
-from lfd_desktop.core.validation import select
-from lfd_desktop.model.candidates import Candidates
+from lfd_desktop.core.data.folds import select
+from lfd_desktop.core.theory.bounds import hoeffding_epsilon
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.figures import finite
 from lfd_desktop.model.labs.fitted import Cell, Fitted
 from lfd_desktop.model.labs.parts import all_training
 from lfd_desktop.model.labs.study import Named, Study
 from lfd_desktop.model.labs.validation import cross, folding, grid
 from lfd_desktop.model.labs.words import diverged
-from lfd_desktop.model.progress import within
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.runs.candidates import Candidates
+from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.schema import put
 
 JUDGES = ("e_in", "e_val", "e_cv", "e_out")
 

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from lfd_desktop.model import limits
-from lfd_desktop.model.schema import Group, Setting
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.schema import Group, Setting
 
 CANDIDATES = 500
 _VIEWS = {"folds": "Folds", "select": "Selection", "optimism": "Optimism", "size": "Size K"}

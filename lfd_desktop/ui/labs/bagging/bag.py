@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lfd_desktop.core.blending import Members
-from lfd_desktop.model import text
-from lfd_desktop.model.guarantees import SQUARED_ERROR
+from lfd_desktop.core.models.votes import Members
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.bagging import words
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.labs.bagging.report import held_out_bound
@@ -12,13 +12,13 @@ from lfd_desktop.model.labs.examples import BAGGING
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.bagging.canvas import BlendCanvas
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.quantities import (
     Tiles,
     role_of,
     small_print,
     symbol,
 )
-from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.widgets.cards import button
 from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.guarantees import SQUARED_ERROR
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.bagging import words
 from lfd_desktop.model.labs.bagging.blend import Blend, source_of
-from lfd_desktop.model.pins import LETTERS
+from lfd_desktop.model.runs.pins import LETTERS
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.bagging.canvas import BlendCanvas
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.quantities import (
     Tiles,
     small_print,
     symbol,
 )
-from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.widgets.cards import button
 from lfd_desktop.ui.widgets.labels import Formula, NumberGrid
 from lfd_desktop.ui.widgets.marks import Mark, Note

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.blending import Members
+from lfd_desktop.core.models.votes import Members
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
 from lfd_desktop.ui.widgets.marks import Area, Curve, Mark

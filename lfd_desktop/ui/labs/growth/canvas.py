@@ -8,11 +8,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.growth import gestures, places
 from lfd_desktop.model.labs.growth.places import EDGE, REACH, UNIT
 from lfd_desktop.model.labs.growth.studies import Counted
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.widgets.board import ARROWS, Board, Panes

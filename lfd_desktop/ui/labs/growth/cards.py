@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QPushButton
 
-from lfd_desktop.core.growth import RECTANGLES_SEARCHED_TO, SETS
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.theory.growth import RECTANGLES_SEARCHED_TO, SETS
 from lfd_desktop.model.labs.growth import gestures
 from lfd_desktop.model.labs.growth.places import Place
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.schema import put
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.widgets.cards import Card, button, row
 from lfd_desktop.ui.widgets.labels import Formula, Tile

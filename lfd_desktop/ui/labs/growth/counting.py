@@ -4,19 +4,19 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from lfd_desktop.model import text
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.growth.places import MOST
 from lfd_desktop.model.labs.growth.studies import Counted
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
-    dotted,
-    role_of,
-    small_print,
-)
 from lfd_desktop.ui.labs.growth.canvas import PointsCanvas
 from lfd_desktop.ui.labs.growth.cards import TheoryCard, points_card, set_card
 from lfd_desktop.ui.labs.growth.gallery import Gallery
 from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.quantities import (
+    dotted,
+    role_of,
+    small_print,
+)
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.labels import NumberGrid, Text, Tile
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
 from lfd_desktop.core.arrays import Floats, Ints
-from lfd_desktop.core.dichotomies import labels_of
+from lfd_desktop.core.theory.dichotomies import labels_of
 from lfd_desktop.model.labs.growth.studies import Counted
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document

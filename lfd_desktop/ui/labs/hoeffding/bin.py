@@ -6,21 +6,21 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
-from lfd_desktop.core import bounds
-from lfd_desktop.core.streams import Streams
-from lfd_desktop.model import text
+from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.theory import bounds
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.hoeffding.marbles import Bin, Sizes, streams_of
 from lfd_desktop.model.labs.hoeffding.settings import MOST_SAMPLES
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.hoeffding import parts
+from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.quantities import (
     EXACT,
     HIDDEN,
     asked,
     says_nothing,
 )
-from lfd_desktop.ui.labs.hoeffding import parts
-from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.cards import Card, button, row
 from lfd_desktop.ui.widgets.labels import Text, Tile

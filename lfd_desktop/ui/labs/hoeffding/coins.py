@@ -5,19 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.hoeffding.coins import Coins
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.hoeffding import parts
+from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.quantities import (
     EXACT,
     either_side,
     small_print,
 )
-from lfd_desktop.ui.labs.hoeffding import parts
-from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.histogram import histogram, tallest

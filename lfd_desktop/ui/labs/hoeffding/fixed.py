@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.outlines import half_planes
+from lfd_desktop.core.geometry.outlines import half_planes
 from lfd_desktop.model.labs.hoeffding.marbles import F, Fixed
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
-    Tiles,
-)
 from lfd_desktop.ui.labs.hoeffding import parts
 from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.quantities import (
+    Tiles,
+)
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.marks import Bars, Dots, Mark
 from lfd_desktop.ui.widgets.xspace import SHADING, point_size

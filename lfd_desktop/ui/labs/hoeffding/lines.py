@@ -3,18 +3,18 @@
 import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
-from lfd_desktop.core import bounds
-from lfd_desktop.core.outlines import half_planes
-from lfd_desktop.model import text
+from lfd_desktop.core.geometry.outlines import half_planes
+from lfd_desktop.core.theory import bounds
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.hoeffding.lines import Lines
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.hoeffding import parts
+from lfd_desktop.ui.labs.lab import LabView
+from lfd_desktop.ui.labs.quantities import (
     GAP,
     Tiles,
     small_print,
 )
-from lfd_desktop.ui.labs.hoeffding import parts
-from lfd_desktop.ui.labs.lab import LabView
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.labels import Formula, NumberGrid

@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtWidgets import QPushButton
 
 from lfd_desktop.core.arrays import Floats, Ints, Mask
-from lfd_desktop.core.outlines import half_planes
-from lfd_desktop.model import text
+from lfd_desktop.core.geometry.outlines import half_planes
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.hoeffding.marbles import F, Sampled
 from lfd_desktop.model.labs.hoeffding.settings import LAST_DRAW
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.quantities import (
     EXACT,
     HIDDEN,
     either_side,

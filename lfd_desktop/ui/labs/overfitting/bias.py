@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.overfitting.bias_variance import BiasVariance, case_of, classic_changes
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.model.labs.words import signed
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
-    small_print,
-)
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
+from lfd_desktop.ui.labs.quantities import (
+    small_print,
+)
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.controls import Choice
 from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Tile

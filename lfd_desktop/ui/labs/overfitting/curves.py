@@ -4,19 +4,20 @@ from functools import partial
 
 import numpy as np
 
-from lfd_desktop.model import text, trials
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import CURVES
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.overfitting.learning_curves import LearningCurves
 from lfd_desktop.model.labs.words import ESTIMATED
+from lfd_desktop.model.runs import trials
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.overfitting import parts
+from lfd_desktop.ui.labs.quantities import (
     Tiles,
     small_print,
     symbol,
 )
-from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.overfitting import parts
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.marks import Area, Curve, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot

@@ -2,18 +2,18 @@
 
 from functools import partial
 
-from lfd_desktop.model import text
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import CURVES
 from lfd_desktop.model.labs.overfitting.comparison import TwoFits
 from lfd_desktop.model.labs.overfitting.orders import NAMES
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.overfitting import parts
+from lfd_desktop.ui.labs.quantities import (
     Tiles,
     small_print,
     symbol,
 )
-from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.overfitting import parts
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
 

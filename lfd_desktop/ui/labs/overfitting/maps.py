@@ -2,21 +2,21 @@
 
 from functools import partial
 
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.overfitting.orders import NAMES, with_order
 from lfd_desktop.model.labs.overfitting.overfit_map import MAPS, SIZES, Example, OverfitMap
 from lfd_desktop.model.labs.words import share
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.schema import put
-from lfd_desktop.model.setup import OWN_BOUNDARY, OWN_POINTS, Setup
-from lfd_desktop.model.transform import features_of
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
+from lfd_desktop.model.settings.setup import OWN_BOUNDARY, OWN_POINTS, Setup
+from lfd_desktop.model.settings.transform import features_of
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
-    small_print,
-)
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
+from lfd_desktop.ui.labs.quantities import (
+    small_print,
+)
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.heat_map import HeatMap, Scale, outline
 from lfd_desktop.ui.widgets.labels import NumberGrid, Tile

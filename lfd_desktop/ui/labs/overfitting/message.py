@@ -2,20 +2,21 @@
 
 import numpy as np
 
-from lfd_desktop.core.features import feature_count
-from lfd_desktop.model import limits, text
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.core.data.features import feature_count
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import CURVES
 from lfd_desktop.model.labs.overfitting.comparison import Message
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.overfitting import parts
+from lfd_desktop.ui.labs.quantities import (
     Tiles,
     small_print,
     symbol,
 )
-from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.overfitting import parts
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule

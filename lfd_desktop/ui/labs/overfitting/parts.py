@@ -5,16 +5,17 @@ from typing import Any
 
 from PySide6.QtWidgets import QPushButton
 
-from lfd_desktop.model import limits, text
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.overfitting.comparison import Comparison
 from lfd_desktop.model.labs.words import diverged
-from lfd_desktop.ui.labs.figures import (
-    Tiles,
-)
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui.labs.lab import LabView, S
 from lfd_desktop.ui.labs.on_workbench import always
+from lfd_desktop.ui.labs.quantities import (
+    Tiles,
+)
 from lfd_desktop.ui.widgets.cards import Card, Column, When, button
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
 from lfd_desktop.ui.workbench.data_card import data_card

@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
-from lfd_desktop.model.guarantees import SQUARED_ERROR
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.examples import BOUNDS
 from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.model.labs.repeat.verdicts import Verdict, measured_epsilon
 from lfd_desktop.model.labs.words import share
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.quantities import (
     GAP,
     role_of,
     small_print,

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.model import trials
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.model.labs.repeat.verdicts import TITLES
-from lfd_desktop.ui.labs.figures import either_side
+from lfd_desktop.model.runs import trials
 from lfd_desktop.ui.labs.lab import S
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.quantities import either_side
 from lfd_desktop.ui.widgets.cards import Card
 from lfd_desktop.ui.widgets.histogram import Histogram, bars_of, edges_for
 from lfd_desktop.ui.widgets.marks import Mark

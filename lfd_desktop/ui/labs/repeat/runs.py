@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
-from lfd_desktop.model import text
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import HOMEWORK
 from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.model.labs.words import signed
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import GAP, Tiles, role_of, small_print, symbol
+from lfd_desktop.ui.labs.quantities import GAP, Tiles, role_of, small_print, symbol
 from lfd_desktop.ui.labs.repeat import parts
 from lfd_desktop.ui.widgets.histogram import Histogram, bars_of, edges_for
 from lfd_desktop.ui.widgets.labels import NumberGrid

@@ -1,13 +1,13 @@
 """Test points from another distribution, and what becomes of the guarantee."""
 
-from lfd_desktop.core.targets import Formula
-from lfd_desktop.model import text
-from lfd_desktop.model.guarantees import SQUARED_ERROR
+from lfd_desktop.core.data.targets import Formula
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.shifted import Shifted
 from lfd_desktop.model.labs.words import share, signed
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import GAP, Tiles, role_of, small_print
+from lfd_desktop.ui.labs.quantities import GAP, Tiles, role_of, small_print
 from lfd_desktop.ui.labs.repeat import parts
 from lfd_desktop.ui.widgets.histogram import Histogram
 from lfd_desktop.ui.widgets.labels import NumberGrid

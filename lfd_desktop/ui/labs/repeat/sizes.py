@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from lfd_desktop.core.bounds import EPSILONS
-from lfd_desktop.model import text
-from lfd_desktop.model.guarantees import SQUARED_ERROR
+from lfd_desktop.core.theory.bounds import EPSILONS
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.sizes import Sizes
 from lfd_desktop.model.labs.repeat.verdicts import epsilon_of
-from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.quantities import (
     GAP,
     dotted,
     role_of,

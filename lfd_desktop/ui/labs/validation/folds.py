@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import SELECTION
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.model.labs.validation.cross import FoldByFold
-from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.schema import put
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.quantities import (
     Tiles,
     role_of,
     small_print,
 )
-from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
 from lfd_desktop.ui.widgets.labels import Formula
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Note, Rule

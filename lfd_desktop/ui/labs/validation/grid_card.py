@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from lfd_desktop.model import text
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.validation.grid import (
     lambdas_of,
     offers_ridge,
@@ -12,7 +11,8 @@ from lfd_desktop.model.labs.validation.grid import (
     varies_lambda,
     varies_order,
 )
-from lfd_desktop.model.transform import has_bias
+from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.transform import has_bias
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.widgets.cards import Column
 from lfd_desktop.ui.workbench.model_cards import rule

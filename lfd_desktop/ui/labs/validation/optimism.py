@@ -3,19 +3,19 @@
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.summary import all_but
-from lfd_desktop.model import text
+from lfd_desktop.core.theory.summary import all_but
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import SELECTION
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.model.labs.validation.repeats import Optimism
 from lfd_desktop.model.labs.words import ESTIMATED, diverged, share
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.quantities import (
     GAP,
     either_side,
     small_print,
 )
-from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.validation.grid_card import add_grid
 from lfd_desktop.ui.labs.validation.union_card import UnionCard
 from lfd_desktop.ui.widgets.histogram import Histogram, bars_of, tallest

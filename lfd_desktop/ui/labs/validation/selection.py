@@ -3,23 +3,23 @@
 import numpy as np
 from PySide6.QtGui import QResizeEvent
 
-from lfd_desktop.model import text
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import SELECTION
 from lfd_desktop.model.labs.fitted import Cell
 from lfd_desktop.model.labs.parts import all_training
 from lfd_desktop.model.labs.validation.selection import Selection, judge_of, judges_of
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.quantities import (
     Tiles,
     dotted,
     role_of,
     small_print,
     symbol,
 )
-from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.validation.grid_card import add_grid
 from lfd_desktop.ui.labs.validation.union_card import UnionCard
 from lfd_desktop.ui.widgets.cards import button, row

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from lfd_desktop.model import text
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import SELECTION
 from lfd_desktop.model.labs.study import Named
 from lfd_desktop.model.labs.validation.repeats import SizeOfK
 from lfd_desktop.model.labs.words import ESTIMATED, diverged
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.ui.labs.on_workbench import WorkbenchView
+from lfd_desktop.ui.labs.quantities import (
     GAP,
     dotted,
     small_print,
 )
-from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.validation.grid_card import add_grid
 from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.marks import Area, Curve, Mark, Rule

@@ -1,9 +1,9 @@
 """The union bound over the candidates."""
 
-from lfd_desktop.core.bounds import hoeffding_epsilon, hoeffding_log_probability
-from lfd_desktop.model import text
-from lfd_desktop.model.guarantees import SQUARED_ERROR
-from lfd_desktop.ui.labs.figures import (
+from lfd_desktop.core.theory.bounds import hoeffding_epsilon, hoeffding_log_probability
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
+from lfd_desktop.ui.labs.quantities import (
     small_print,
 )
 from lfd_desktop.ui.widgets.cards import Column

@@ -1,0 +1,1 @@
+"""How weights are learned: the driver, update rules, losses and solvers."""

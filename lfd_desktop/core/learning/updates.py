@@ -1,0 +1,138 @@
+"""The update rules. Each looks at w_t for a batch of runs and proposes w_{t+1}."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from lfd_desktop.core.arrays import Floats, Ints, Mask
+from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.learning.losses import LOGISTIC, SQUARED, Objective
+from lfd_desktop.core.learning.newton import newton
+from lfd_desktop.core.learning.pickers import Picker
+from lfd_desktop.core.learning.solvers import best_subset, lasso, ridge
+
+
+class Recipe(NamedTuple):
+    """Everything about how to learn, apart from the points."""
+
+    learner: str
+    objective: Objective = Objective(LOGISTIC)
+    steps: int = 1000
+    pick: str = "random"
+    eta: float | None = None  # None takes a rate that cannot diverge
+    unit_step: bool = False
+    start: str = "zero"  # or random, ridge, hand
+    weights: tuple[float, ...] = ()  # the start by hand; missing ones are 0
+    at_most: int | None = None  # non-zero weights, for least squares
+
+
+class Runs(NamedTuple):
+    """The runs that are still going."""
+
+    sample: Sample
+    recipe: Recipe
+    pick: Picker
+    eta: Floats  # (B, 1)
+    flat: Floats  # (B, D): a gradient below this has vanished
+
+
+class Step(NamedTuple):
+    w: Floats  # w_{t+1}
+    done: Mask  # w_t was the answer already
+    picked: Ints | None = None
+    mistakes: Ints | None = None  # of w_t
+
+
+def pla_step(runs: Runs, w: Floats, t: int, last: Ints) -> Step:
+    """Correct one mistake: w ← w + yₙzₙ."""
+    wrong = runs.sample.wrong(w)
+    mistakes = wrong.view(np.uint8).sum(axis=-1, dtype=np.int32)  # twice as fast as adding booleans
+    n = runs.pick.mistake(wrong, mistakes, last)
+    z_n, y_n = runs.sample.row(n)
+    return Step(w + y_n * z_n, done=mistakes == 0, picked=n, mistakes=mistakes)
+
+
+def gd_step(runs: Runs, w: Floats, t: int, last: Ints) -> Step:
+    """Roll downhill: w ← w − η∇E_aug(w), or a step of length η in that direction."""
+    objective = runs.recipe.objective
+    gradient = objective.gradient(runs.sample, w)
+    eta = runs.eta
+    if runs.recipe.unit_step:
+        eta = eta / np.maximum(np.linalg.norm(gradient, axis=-1, keepdims=True), 1e-100)
+    return Step(objective.shrink(w - eta * gradient, eta, runs.sample.n), done=_at_minimum(runs, w, gradient))
+
+
+def sgd_step(runs: Runs, w: Floats, t: int, last: Ints) -> Step:
+    """Roll downhill as one point sees it: w ← w − η∇err(w, zₙ, yₙ)."""
+    sample, objective = runs.sample, runs.recipe.objective
+    n = runs.pick.example(t, len(w))
+    z_n, y_n = sample.row(n)
+    s = (w * z_n).sum(axis=-1, keepdims=True)
+    gradient = objective.loss.slope(s, y_n) * z_n + objective.decay(w, sample.n)
+    new_epoch = t % sample.n == 0  # the true gradient costs as much as N steps
+    done = _at_minimum(runs, w, objective.gradient(sample, w)) if new_epoch else np.zeros(len(w), dtype=bool)
+    return Step(objective.shrink(w - runs.eta * gradient, runs.eta, sample.n), done, picked=n)
+
+
+def solve_step(runs: Runs, w: Floats, t: int, last: Ints) -> Step:
+    """Go straight to the optimum: in one step for squared loss, in a few of Newton's for logistic."""
+    sample, objective = runs.sample, runs.recipe.objective
+    if objective.loss is not SQUARED:
+        w_next, settled = newton(sample, w, objective)
+        return Step(w_next, done=settled | _no_minimum(runs, w))
+    if t > 0:
+        return Step(w, done=np.ones(len(w), dtype=bool))
+    if runs.recipe.at_most:
+        w = best_subset(sample.z, sample.y, runs.recipe.at_most)
+    else:
+        w = (lasso if objective.l1 else ridge)(sample.z, sample.y, objective.lambdas(w.shape[-1]))
+    return Step(w, done=np.zeros(len(w), dtype=bool))
+
+
+class Rule(NamedTuple):
+    title: str
+    step: Callable[[Runs, Floats, int, Ints], Step]
+    has_loss: bool = True  # else it only counts mistakes, and only classifies
+    picks: bool = False  # looks at one point a step
+    has_rate: bool = False
+    pockets: bool = False  # answers with the best w so far, not the last
+
+
+RULES = {
+    "pla": Rule("Perceptron (PLA)", pla_step, has_loss=False, picks=True),
+    "pocket": Rule("Pocket", pla_step, has_loss=False, picks=True, pockets=True),
+    "gd": Rule("Gradient descent", gd_step, has_rate=True),
+    "sgd": Rule("Stochastic gradient descent", sgd_step, picks=True, has_rate=True),
+    "solve": Rule("Solve for the optimum", solve_step),
+}
+
+
+def safe_rate(sample: Sample, recipe: Recipe) -> Floats:
+    """η = 1 / curvature, rounded down to two digits so that the number shown is the number used."""
+    z, objective = sample.z, recipe.objective
+    if RULES[recipe.learner].picks:
+        spread = 2 * np.einsum("bnd,bnd->bn", z, z).max(axis=-1)  # twice the need, which halves SGD's jitter
+    else:
+        spread = np.linalg.eigvalsh(z.swapaxes(1, 2) @ z)[:, -1] / sample.n
+    curvature = objective.loss.curvature * spread + (0 if objective.l1 else 2 * objective.lam / sample.n)
+    eta = 1 / np.maximum(curvature, 1e-100)
+    if recipe.unit_step:
+        eta = np.minimum(0.1, np.sqrt(eta * np.maximum((sample.y**2).mean(axis=-1), 1e-100)))
+    digit = 10 ** (np.floor(np.log10(eta)) - 1)
+    return np.floor(eta / digit + 1e-9) * digit
+
+
+def _at_minimum(runs: Runs, w: Floats, gradient: Floats) -> Mask:
+    if runs.recipe.objective.l1:  # the loss still pulls on a weight at 0, but no harder than the penalty holds it
+        gradient = (w - runs.recipe.objective.shrink(w - runs.eta * gradient, runs.eta, runs.sample.n)) / runs.eta
+    vanished = np.asarray((np.abs(gradient) <= runs.flat).all(axis=-1))
+    return vanished & ~_no_minimum(runs, w) if vanished.any() else vanished
+
+
+def _no_minimum(runs: Runs, w: Floats) -> Mask:
+    """Once w separates the points, 2w has a lower cross-entropy, and so on without end."""
+    objective = runs.recipe.objective
+    if objective.loss is not LOGISTIC or objective.lam > 0:
+        return np.zeros(len(w), dtype=bool)
+    return runs.sample.wrong(w).sum(axis=-1) == 0

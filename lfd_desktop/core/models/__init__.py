@@ -1,0 +1,1 @@
+"""Hypothesis sets, one file for each family."""

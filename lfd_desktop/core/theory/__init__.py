@@ -1,0 +1,1 @@
+"""Bounds, growth functions, the binomial, and statistics over many runs."""

@@ -1,0 +1,1 @@
+"""What a lesson holds, and the scenes and claims in its steps."""

@@ -1,0 +1,1 @@
+"""Fitting and measuring: one run, many candidates, and fresh samples."""
