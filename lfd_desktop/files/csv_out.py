@@ -16,7 +16,7 @@ from lfd_desktop.model.settings.setup import Data
 
 def save_points(data: Data, path: Path) -> None:
     points = data.points
-    columns = [*points.x.T.tolist(), (points.y if data.real else points.y.astype(int)).tolist()]
+    columns = [*points.x.T.tolist(), (points.y if data.is_regression else points.y.astype(int)).tolist()]
     names = list(data.columns)
     if points.held.any():
         columns.append(np.where(points.held, HELD, TRAINS).tolist())

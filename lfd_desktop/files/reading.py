@@ -90,7 +90,7 @@ def open_test(path: Path, data: Data, reading: Reading = Reading()) -> tuple[Poi
     table = read_table(path, Reading(decimal=reading.decimal))
     with disk.naming(path.name):
         *inputs, label = _same_columns(table, data)
-        if data.real:
+        if data.is_regression:
             layout = Layout()
         else:
             layout = data.layout or _classes(label, Reading())
@@ -98,7 +98,7 @@ def open_test(path: Path, data: Data, reading: Reading = Reading()) -> tuple[Poi
             for name in label.classes[0]:
                 if class_key(name) not in known:
                     raise Refusal(f"Its label {text.quoted(name)} is not in the training data.")
-        points, warning = _points(table, inputs, label, layout, data.real)
+        points, warning = _points(table, inputs, label, layout, data.is_regression)
         return Points.drawn(points.x, points.y), warning
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.explain import notes, text
-from lfd_desktop.model.labs.study import Named, study_type
+from lfd_desktop.model.labs.study import Numbers, study_type
 from lfd_desktop.model.report import values_of
 from lfd_desktop.model.runs.curves import Curves
-from lfd_desktop.model.runs.measurements import Figures, figures_of
-from lfd_desktop.model.runs.optima import size_of
+from lfd_desktop.model.runs.measurements import Measurements, measure
+from lfd_desktop.model.runs.optima import weight_size
 from lfd_desktop.model.runs.pins import LETTERS
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Experiment
@@ -19,27 +19,27 @@ from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import get
 
 
-def of_workbench(experiment: Experiment, figures: Figures, curves: Curves, pinned: list[Figures]) -> Named:
+def of_workbench(experiment: Experiment, measured: Measurements, curves: Curves, pinned: list[Measurements]) -> Numbers:
     """The numbers of `report --json` and a few more; those of a pinned run are `A.e_in`, `B.e_in`, …"""
-    named = _of_run(experiment, figures) | {"rises": int((np.diff(curves["e_in"][1]) > 0).sum())}  # of E_in
+    named = _of_run(experiment, measured) | {"rises": int((np.diff(curves["e_in"][1]) > 0).sum())}  # of E_in
     for letter, each in zip(LETTERS, pinned, strict=False):
         named |= {f"{letter}.{name}": value for name, value in _of_run(experiment, each).items()}
     return named
 
 
-def of_settings(experiment: Experiment) -> Named:
+def of_settings(experiment: Experiment) -> Numbers:
     return {path: get(experiment, path) for path, s in SETTINGS.items() if s.kind is not str and "." in path}
 
 
-def computed(experiment: Experiment) -> Named:
+def computed(experiment: Experiment) -> Numbers:
     """Everything that the window would show for this experiment once it is at rest."""
     if experiment.page != "workbench":
-        return of_settings(experiment) | study_type(experiment)(experiment).finish().figures()
+        return of_settings(experiment) | study_type(experiment)(experiment).finish().numbers()
     run = Run(experiment.setup).finish()
     list(notes.decide_separability(run))
-    pinned = [figures_of(Run(pin.setup).finish(), pin.step) for pin in experiment.pins]
-    figures = figures_of(run, experiment.step)
-    return of_settings(experiment) | of_workbench(experiment, figures, Curves(run).finish(), pinned)
+    pinned = [measure(Run(pin.setup).finish(), pin.step) for pin in experiment.pins]
+    measured = measure(run, experiment.step)
+    return of_settings(experiment) | of_workbench(experiment, measured, Curves(run).finish(), pinned)
 
 
 def check_names(names: list[str], experiment: Experiment) -> None:
@@ -57,15 +57,15 @@ def _workbench_names() -> frozenset[str]:
     return frozenset(computed(Experiment()))
 
 
-def _of_run(experiment: Experiment, figures: Figures) -> Named:
-    run, values = figures.run, values_of(figures, experiment)
+def _of_run(experiment: Experiment, measured: Measurements) -> Numbers:
+    run, values = measured.run, values_of(measured, experiment)
     separated = run.stopped == "converged" and not run.rule.has_loss
     return {name: value for name, value in values.items() if value is None or isinstance(value, int | float)} | {
         "converged": int(run.stopped == "converged"),
         "diverged": int(run.stopped == "diverged"),
         "separable": 1 if separated else None if run.separable is None else int(run.separable),
-        "dimension": len(figures.g),
-        "nonzero": int(np.count_nonzero(figures.g)),
-        "size": size_of(run, figures.g),
-        **{f"w{j}": float(w_j) for j, w_j in enumerate(figures.g[:21])},
+        "dimension": len(measured.g),
+        "nonzero": int(np.count_nonzero(measured.g)),
+        "size": weight_size(run, measured.g),
+        **{f"w{j}": float(w_j) for j, w_j in enumerate(measured.g[:21])},
     }

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from lfd_desktop.model.explain import notes, text
 from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, guarantees_of
 from lfd_desktop.model.labs.validation.cross import CrossValidation
-from lfd_desktop.model.runs.measurements import Figures, figures_of, finite
+from lfd_desktop.model.runs.measurements import Measurements, finite, measure
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.setup import Setup
@@ -26,37 +26,37 @@ def report(experiment: Experiment) -> Report:
     if experiment.page in _OWN_REPORTS:
         return import_module(f"lfd_desktop.model.labs.{experiment.page}.report").report(experiment)
     cross = CrossValidation(experiment).finish() if experiment.view.cross else None
-    figures = figures_of(Run(experiment.setup).finish(), experiment.step)
-    values = values_of(figures, experiment) | {"e_cv": cross and cross.figures()["e_cv"]}
-    return Report(values, _lines(figures, experiment, cross))
+    measured = measure(Run(experiment.setup).finish(), experiment.step)
+    values = values_of(measured, experiment) | {"e_cv": cross and cross.numbers()["e_cv"]}
+    return Report(values, _lines(measured, experiment, cross))
 
 
-def values_of(figures: Figures, experiment: Experiment) -> dict[str, Any]:
-    run, bounds = figures.run, guarantees_of(figures, experiment.bounds)
-    on_validation = bounds if figures.e_val.n else None
-    on_test = bounds and (bounds.test or bounds.hoeffding) if figures.e_test.n else None
+def values_of(measured: Measurements, experiment: Experiment) -> dict[str, Any]:
+    run, bounds = measured.run, guarantees_of(measured, experiment.bounds)
+    on_validation = bounds if measured.e_val.n else None
+    on_test = bounds and (bounds.test or bounds.hoeffding) if measured.e_test.n else None
     return {
         "task": experiment.data.task,
-        "n_train": figures.e_in.n,
-        "n_val": figures.e_val.n,
-        "n_test": figures.e_test.n,
+        "n_train": measured.e_in.n,
+        "n_val": measured.e_val.n,
+        "n_test": measured.e_test.n,
         "features": list(run.features.names),
         "scaling": scaling(run.features),
-        "weights": [finite(w_j) for w_j in figures.g.tolist()],
-        "step": figures.t,
+        "weights": [finite(w_j) for w_j in measured.g.tolist()],
+        "step": measured.t,
         "steps": run.last,
         "stopped": run.stopped,
         "eta": run.eta,
-        "mistakes": figures.e_in.mistakes,
-        "e_in": figures.e_in.value,
-        "e_val": figures.e_val.value,
+        "mistakes": measured.e_in.mistakes,
+        "e_in": measured.e_in.value,
+        "e_val": measured.e_val.value,
         "e_cv": None,
-        "e_test": figures.e_test.value,
-        "e_out": figures.e_out,
-        "loss": figures.loss,
-        "e_aug": figures.e_aug,
-        "baseline": figures.baseline,
-        "d_vc": figures.d_vc if bounds else None,
+        "e_test": measured.e_test.value,
+        "e_out": measured.e_out,
+        "loss": measured.loss,
+        "e_aug": measured.e_aug,
+        "baseline": measured.baseline,
+        "d_vc": measured.d_vc if bounds else None,
         "hoeffding_epsilon": on_validation and on_validation.hoeffding.epsilon,
         "union_epsilon": on_validation and on_validation.union.epsilon,
         "exact_interval": on_validation and on_validation.exact.interval,
@@ -66,58 +66,60 @@ def values_of(figures: Figures, experiment: Experiment) -> dict[str, Any]:
     }
 
 
-def size_of(setup: Setup) -> str:
+def describe_size(setup: Setup) -> str:
     """The number of weights, and what it means for d_vc."""
     weights = len(features_of(setup.data, setup.model).names)
     d_vc = f", d_vc {'=' if is_d_vc_exact(setup.model) else '≤'} {weights:,}"
-    return text.count(weights, "weight") + ("" if setup.data.real else d_vc)
+    return text.count(weights, "weight") + ("" if setup.data.is_regression else d_vc)
 
 
-def further_figures(figures: Figures) -> list[tuple[str, float | None, str]]:
+def further_errors(measured: Measurements) -> list[tuple[str, float | None, str]]:
     """Names, values and remarks for what stands below the main errors."""
-    run = figures.run
+    run = measured.run
     rows = []
-    if figures.e_test.n:
-        rows.append(("E_test", figures.e_test.value, figures.e_test.tally))
+    if measured.e_test.n:
+        rows.append(("E_test", measured.e_test.value, measured.e_test.tally))
     if run.rule.has_loss:
         name = "Cross-entropy" if run.setup.learner.loss == "logistic" else "Squared loss"
-        if not run.setup.data.real:
-            rows.append((name, figures.loss, "the slides' E_in too"))
-        rows.append(("E_aug", figures.e_aug, "loss + penalty"))
-    rows.append(("Baseline", figures.baseline, "always the mean" if run.setup.data.real else "majority class"))
+        if not run.setup.data.is_regression:
+            rows.append((name, measured.loss, "the slides' E_in too"))
+        rows.append(("E_aug", measured.e_aug, "loss + penalty"))
+    rows.append(
+        ("Baseline", measured.baseline, "always the mean" if run.setup.data.is_regression else "majority class")
+    )
     return rows
 
 
-def _lines(figures: Figures, experiment: Experiment, cross: CrossValidation | None) -> list[str]:
-    run = figures.run
+def _lines(measured: Measurements, experiment: Experiment, cross: CrossValidation | None) -> list[str]:
+    run = measured.run
     lines = [
-        f"{run.rule.title}, step {figures.t:,} of {run.last:,}. {notes.why_stopped(run)}",
+        f"{run.rule.title}, step {measured.t:,} of {run.last:,}. {notes.why_stopped(run)}",
         *notes.oddities(run),
         *[_IDLE_LAMBDA] * (experiment.learner.lam > 0 and not run.rule.has_loss and not run.recipe.objective.lam),
         "",
     ]
-    rows = [("E_in", figures.e_in.value, figures.e_in.tally)]
-    if figures.e_val.n:
+    rows = [("E_in", measured.e_in.value, measured.e_in.tally)]
+    if measured.e_val.n:
         rows.append(
-            ("E_val", figures.e_val.value, f"{figures.e_val.tally}; all figures are of g⁻, trained without them")
+            ("E_val", measured.e_val.value, f"{measured.e_val.tally}; all figures are of g⁻, trained without them")
         )
     if cross:
         rows.append(
-            ("E_cv", cross.figures()["e_cv"], f"{experiment.validation.folds:,} folds. {cross.remark()}".strip())
+            ("E_cv", cross.numbers()["e_cv"], f"{experiment.validation.folds:,} folds. {cross.remark()}".strip())
         )
     if run.target is not None:
-        rows.append(("E_out", figures.e_out, "f is known"))
+        rows.append(("E_out", measured.e_out, "f is known"))
     lines += [
-        f"{name:<14}{text.number(value, 7):<14}{remark}" for name, value, remark in rows + further_figures(figures)
+        f"{name:<14}{text.number(value, 7):<14}{remark}" for name, value, remark in rows + further_errors(measured)
     ]
     lines.append("")
-    if bounds := guarantees_of(figures, experiment.bounds):
+    if bounds := guarantees_of(measured, experiment.bounds):
         lines.append(f"Where E_out can be, {text.percent(1 - experiment.bounds.delta)} sure:")
         lines += [" ".join(filter(None, (b.title, b.value, b.sentence, b.chance))) for b in bounds if b]
     else:
         lines.append(SQUARED_ERROR)
-    lines += ["", size_of(run.setup), *scaling(run.features)]
+    lines += ["", describe_size(run.setup), *scaling(run.features)]
     width = max(map(len, run.features.names))
     return lines + [
-        f"{name:<{width}}  {w_j + 0.0: .8g}" for name, w_j in zip(run.features.names, figures.g, strict=True)
+        f"{name:<{width}}  {w_j + 0.0: .8g}" for name, w_j in zip(run.features.names, measured.g, strict=True)
     ]

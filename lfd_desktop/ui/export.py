@@ -97,8 +97,8 @@ def gif_frames(canvas: Canvas, size: QSize) -> Generator[float, None, list["Imag
         for t in steps:
             player.jump(t)
             canvas.refresh()
-            assert player.figures
-            said = f"step {t:,} of {player.run.last:,},  E_in {text.error(player.figures.e_in.value)}"
+            assert player.measured
+            said = f"step {t:,} of {player.run.last:,},  E_in {text.error(player.measured.e_in.value)}"
             caption.draw(Note(0.01, 0.99, said, (0, 0), pinned=True, boxed=True, size=1.05))
             image = QImage(size, QImage.Format.Format_RGBX8888)
             _render(canvas, image, size)

@@ -115,7 +115,7 @@ class ImportDialog(QDialog):
         except Refusal:
             pass  # the message has said so already
         data = self._opened.experiment.data if self._opened else None
-        classes = {name: name for name in label.classes[0][:200]} if label and not (data and data.real) else {}
+        classes = {name: name for name in label.classes[0][:200]} if label and not (data and data.is_regression) else {}
         spelled = {class_key(name): name for name in classes}
         positive = data.layout.positive if data and data.layout else chosen.positive
         offers = {
@@ -153,7 +153,7 @@ class ImportDialog(QDialog):
     def _show_plot(self, inputs: list[Column], label: Column | None) -> None:
         plot, data = self._plot, self._opened.experiment.data if self._opened else None
         plot.forget_axes()
-        if data and not (data.real and data.inputs > 1):
+        if data and not (data.is_regression and data.inputs > 1):
             plot.frame_data(data, View())
             plot.draw(*plot.points())
         elif inputs and label:  # every class in a colour of its own, to choose among

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.widgets.cards import Column
 from lfd_desktop.ui.widgets.plot import Plot
@@ -29,7 +29,7 @@ class Page(QWidget):
         """The column of controls."""
         raise NotImplementedError
 
-    def figures(self) -> Named | None:
+    def numbers(self) -> Numbers | None:
         """The numbers on screen by name, for lessons; None while they are being made."""
         raise NotImplementedError
 
@@ -47,11 +47,11 @@ class Page(QWidget):
 
 def panel(*widgets: QWidget) -> QFrame:
     """A plain card around these, with any spare height going to the last."""
-    frame = QFrame()
-    frame.setProperty("kind", "card")
-    stack = QVBoxLayout(frame)
+    extent = QFrame()
+    extent.setProperty("kind", "card")
+    stack = QVBoxLayout(extent)
     stack.setContentsMargins(7, 6, 7, 5)
     stack.setSpacing(3)
     for widget in widgets:
         stack.addWidget(widget, int(widget is widgets[-1]))
-    return frame
+    return extent

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.model.explain import notes
-from lfd_desktop.model.runs.measurements import Figures, figures_of
+from lfd_desktop.model.runs.measurements import Measurements, measure
 from lfd_desktop.model.runs.optima import Optima
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Experiment
@@ -33,7 +33,7 @@ class Player(QObject):
         self.playing = False
         self.run = Run(document.experiment.setup)
         self._wanted = document.experiment.step  # None is the end, wherever that turns out to be
-        self._figures: Figures | None = None
+        self._measured: Measurements | None = None
         self._glide = (0.0, 0.0)  # from when to when
         self._clock = self._owed = 0.0
         self._optimum: tuple[Run | None, list[Floats]] = None, []
@@ -55,11 +55,11 @@ class Player(QObject):
         return self.run.last if self._wanted is None else min(self._wanted, self.run.last)
 
     @property
-    def figures(self) -> Figures | None:
+    def measured(self) -> Measurements | None:
         t = self.t
-        if t >= 0 and (self._figures is None or self._figures.run is not self.run or self._figures.t != t):
-            self._figures = figures_of(self.run, t)
-        return self._figures if t >= 0 else None
+        if t >= 0 and (self._measured is None or self._measured.run is not self.run or self._measured.t != t):
+            self._measured = measure(self.run, t)
+        return self._measured if t >= 0 else None
 
     @property
     def at_end(self) -> bool:

@@ -12,7 +12,7 @@ from lfd_desktop.files.disk import RESOURCES
 from lfd_desktop.files.opening import Request
 from lfd_desktop.model.edits import OPENING_SCENE, change
 from lfd_desktop.model.runs import pins
-from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import PAGES, Experiment
 from lfd_desktop.model.settings.limits import Refusal
@@ -174,13 +174,13 @@ class MainWindow(QMainWindow):
             "redo": document.redo,
             "clear_points": lambda: document.edit(gestures.clear),
             "new_sample": lambda: new_sample(document),
-            "use_as_target": lambda: self._with_figures(lambda e, figures: gestures.as_target(e, figures.g)),
+            "use_as_target": lambda: self._with_measurements(lambda e, measured: gestures.as_target(e, measured.g)),
             "play": player.toggle,
             "step_forward": player.step_forward,
             "step_back": player.step_back,
             "rewind": lambda: player.jump(0),
             "run_to_end": lambda: player.jump(None),
-            "pin": lambda: self._with_figures(pins.pin),
+            "pin": lambda: self._with_measurements(pins.pin),
             "unpin": lambda: document.edit(lambda experiment: put(experiment, {"pins": ()})),
             "reveal": lambda: document.set({"view.target": not document.experiment.view.target}),
             "shortcuts": lambda: help.show_shortcuts(self),
@@ -242,11 +242,11 @@ class MainWindow(QMainWindow):
         elif kind == "reread":
             self.files.reread()
 
-    def _with_figures(self, make: Callable[[Experiment, Figures], Experiment]) -> None:
+    def _with_measurements(self, make: Callable[[Experiment, Measurements], Experiment]) -> None:
         """Of the step that is asked for. On the workbench, that is whatever step is on screen."""
         arrived = self.player.hurry(0.09) or self.page is self.workbench
-        if arrived and (figures := self.player.figures):
-            self.document.edit(lambda experiment: make(experiment, figures))
+        if arrived and (measured := self.player.measured):
+            self.document.edit(lambda experiment: make(experiment, measured))
         else:
             self.status.say("The workbench is still learning. Try again in a moment.")
 

@@ -33,7 +33,7 @@ def drag_frame(viewport, start, state):
 def workbench_frame():
     with window_with(WORKBENCH) as window:
         canvas = window.workbench.canvas
-        pixels = canvas.frame.pixels(*canvas.data.points.x[0])
+        pixels = canvas.extent.pixels(*canvas.data.points.x[0])
         start = canvas.box.scenePos().toPoint() + QPoint(*(int(p) for p in pixels))
         return drag_frame(canvas.viewport(), start, lambda: canvas.data.points.x.tobytes())
 

@@ -25,7 +25,7 @@ def changes(view, settings):
 
 def study(view, **settings):
     experiment = change(Experiment(), changes(view, settings))
-    return median_seconds(lambda _: study_type(experiment)(experiment).finish().figures(), 3)
+    return median_seconds(lambda _: study_type(experiment)(experiment).finish().numbers(), 3)
 
 
 def coin_loop(seed):

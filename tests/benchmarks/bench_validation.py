@@ -55,7 +55,7 @@ def ridge_grid(target, n, peers):
     for name, peer, repeats, goal in peers:
 
         def theirs(_, peer=peer):
-            assert np.allclose(peer(data.points.x, data.points.y, lambdas_of(experiment), data.real), e_cv)
+            assert np.allclose(peer(data.points.x, data.points.y, lambdas_of(experiment), data.is_regression), e_cv)
 
         what = f"10-fold ridge, 10 orders × 20 λ, N = {n:,}, d = {data.inputs}"
         yield Row(what, ours, median_seconds(theirs, repeats), name, goal)

@@ -17,7 +17,7 @@ def click(n):
 
         def place(i):
             corner = canvas.box.scenePos().toPoint()
-            spot = corner + QPoint(*(int(p) for p in canvas.frame.pixels(*spots[i])))
+            spot = corner + QPoint(*(int(p) for p in canvas.extent.pixels(*spots[i])))
             QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=spot)
             paint()
             while not window.player.at_end:

@@ -12,12 +12,12 @@ STEPS = {f"{name}/{i}": (lesson, step) for name, lesson in COURSE.items() for i,
 
 
 def assert_true_of(experiment, conditions, *texts):
-    figures = named.computed(experiment)
+    numbers = named.computed(experiment)
     for condition in conditions:
-        assert claims.holds(condition, figures), (condition, {n: figures.get(n) for n in claims.names_in(condition)})
+        assert claims.holds(condition, numbers), (condition, {n: numbers.get(n) for n in claims.names_in(condition)})
     for name in claims.quoted_in(" ".join(texts)):
-        assert figures.get(name) is not None, name
-    return figures
+        assert numbers.get(name) is not None, name
+    return numbers
 
 
 def test_there_are_fifteen_lessons():
@@ -43,14 +43,14 @@ def test_a_lesson_is_sound_and_has_a_question_and_a_challenge(name):
 def test_a_step_says_what_is_true(name):
     lesson, step = STEPS[name]
     scene = lessons.scene_of(lesson, step)
-    figures = assert_true_of(scene, step.checks, step.text)
+    numbers = assert_true_of(scene, step.checks, step.text)
     if question := step.question:
         revealed = put(scenes.staged(scene, question.reveal), {"step": None} if question.play else {})
         assert question.checks
         assert_true_of(revealed, question.checks, *(answer.why for answer in question.answers))
     if challenge := step.challenge:
         assert challenge.hint
-        assert not all(claims.holds(condition, figures) for condition in challenge.goal)
+        assert not all(claims.holds(condition, numbers) for condition in challenge.goal)
         solved = scenes.staged(scene, challenge.solution)
         assert scenes.keeps_to_the_rules(step, scene, solved)
         assert_true_of(solved, challenge.goal)

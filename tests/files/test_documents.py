@@ -10,7 +10,7 @@ from lfd_desktop.files import documents
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.report import report
 from lfd_desktop.model.runs import pins
-from lfd_desktop.model.runs.measurements import figures_of
+from lfd_desktop.model.runs.measurements import measure
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import Experiment
@@ -20,7 +20,7 @@ from lfd_desktop.model.settings.limits import Refusal
 def rich_experiment():
     settings = {"data.target": "moons", "data.n": 12, "data.validate": "25%", "model.order": 2, "learner.steps": 9}
     experiment = change(Experiment(), settings)
-    figures = figures_of(Run(experiment.setup).finish())
+    figures = measure(Run(experiment.setup).finish())
     experiment = gestures.as_target(pins.pin(experiment, figures), figures.g)
     experiment = gestures.add(experiment, np.array([[0.1, 1 / 3]]), np.array([1.0]))
     experiment = gestures.with_test(experiment, experiment.data.points[:4])

@@ -15,7 +15,7 @@ from lfd_desktop.model.labs.bagging.blend import Blend
 from lfd_desktop.model.labs.bagging.report import report
 from lfd_desktop.model.labs.examples import BAGGING, on_example
 from lfd_desktop.model.runs import pins
-from lfd_desktop.model.runs.measurements import figures_of
+from lfd_desktop.model.runs.measurements import measure
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import Experiment
@@ -34,7 +34,7 @@ def made(changes):
 def with_pins(experiment, *orders):
     for order in orders:
         run = Run(change(experiment, {"model.order": order}).setup).finish()
-        experiment = pins.pin(experiment, figures_of(run))
+        experiment = pins.pin(experiment, measure(run))
     return experiment
 
 
@@ -47,7 +47,7 @@ def error(g, y, real):
 def test_the_curves_are_those_of_a_plain_loop(target, monkeypatch):
     monkeypatch.setattr("lfd_desktop.model.runs.candidates.Candidates.batch", lambda *_: 3)
     experiment = made({"data.target": target, "bagging.draws": 30})
-    bag, points, real = Bag(experiment).finish(), experiment.data.points, experiment.data.real
+    bag, points, real = Bag(experiment).finish(), experiment.data.points, experiment.data.is_regression
     train, rows = points[~points.held], bootstrap(Streams(0), 0, 8, 40, 30)
     for w, drawn in zip(bag.w, rows, strict=True):
         run = Run(put(experiment.setup, {"data.points": train[drawn]})).finish()
@@ -76,7 +76,7 @@ def test_e_out_is_the_error_on_many_fresh_points(target):
 
 def test_adding_members_changes_none_before_them():
     few, shown = Bag(made({})).finish(), Bag(made({"bagging.members": 30, "bagging.added": 8})).finish()
-    assert few.figures() == shown.figures()
+    assert few.numbers() == shown.numbers()
 
 
 @pytest.mark.parametrize("learner", ["pla", "pocket", "gd", "sgd", "solve"])
@@ -85,13 +85,13 @@ def test_validation_and_test_labels_move_no_member(learner):
     flipped = gestures.flip(experiment, np.flatnonzero(experiment.data.points.held))
     pair = gestures.with_test(experiment, test), gestures.with_test(flipped, Points.drawn(test.x, -test.y))
     bags, blends = ([study(each).finish() for each in pair] for study in (Bag, Blend))
-    assert (bags[0].w == bags[1].w).all() and bags[0].figures()["e_val"] != bags[1].figures()["e_val"]
+    assert (bags[0].w == bags[1].w).all() and bags[0].numbers()["e_val"] != bags[1].numbers()["e_val"]
     assert [pin.weights for pin in blends[0].pins.values()] == [pin.weights for pin in blends[1].pins.values()]
 
 
 def test_bagging_helps_pocket_and_not_ridge():
     pocket, ridge = (
-        [Bag(on_example(Experiment(), case | {"data.seed": seed})).finish().figures()["gain"] for seed in range(8)]
+        [Bag(on_example(Experiment(), case | {"data.seed": seed})).finish().numbers()["gain"] for seed in range(8)]
         for case in BAGGING.values()
     )
     assert min(pocket[0], np.mean(pocket)) > 0.03
@@ -101,13 +101,13 @@ def test_bagging_helps_pocket_and_not_ridge():
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_report_has_the_workbenchs_keys_and_the_labs_numbers(target):
     experiment = made({"data.target": target})
-    found, figures = report(experiment), Bag(experiment).finish().figures()
+    found, numbers = report(experiment), Bag(experiment).finish().numbers()
     values = json.loads(json.dumps(found.values, allow_nan=False))
     assert values.keys() >= workbench.report(experiment).values.keys()
-    assert {name: values[name] for name in figures} == figures
+    assert {name: values[name] for name in numbers} == numbers
     assert values["d_vc"] is values["vc_epsilon"] is None
-    assert (values["hoeffding_epsilon"] is None) == (values["weights"] is not None) == experiment.data.real
-    assert any(line.startswith("E_oob") and f"{figures['e_oob']:.7g}" in line for line in found.lines)
+    assert (values["hoeffding_epsilon"] is None) == (values["weights"] is not None) == experiment.data.is_regression
+    assert any(line.startswith("E_oob") and f"{numbers['e_oob']:.7g}" in line for line in found.lines)
 
 
 def test_the_report_imports_no_qt():
@@ -119,8 +119,8 @@ def test_a_pinned_average_has_the_bags_errors_on_the_workbench():
     experiment = made({"data.target": "sine"})
     bag = Bag(experiment).finish()
     pin = bag.pinned(experiment).pins[0]
-    figures = figures_of(Run(pin.setup).finish(), pin.step)
-    assert [figures.e_in.value, figures.e_out] == pytest.approx([bag.figures()["e_in"], bag.figures()["e_out"]])
+    numbers = measure(Run(pin.setup).finish(), pin.step)
+    assert [numbers.e_in.value, numbers.e_out] == pytest.approx([bag.numbers()["e_in"], bag.numbers()["e_out"]])
 
 
 def test_three_lines_vote_xor_which_no_line_can():
@@ -134,23 +134,23 @@ def test_three_lines_vote_xor_which_no_line_can():
 def test_a_tied_vote_is_a_mistake():
     experiment = with_pins(made({}), 2)
     opposite = put(experiment.pins[0], {"weights": tuple(-w for w in experiment.pins[0].weights)})
-    figures = Blend(put(experiment, {"pins": (*experiment.pins, opposite)})).finish().figures()
-    assert (figures["ties"], figures["e_in"], figures["e_out"]) == (40, 1, 1)
+    numbers = Blend(put(experiment, {"pins": (*experiment.pins, opposite)})).finish().numbers()
+    assert (numbers["ties"], numbers["e_in"], numbers["e_out"]) == (40, 1, 1)
 
 
 def test_fitting_alpha_beats_every_member_on_validation_and_spends_it():
     experiment = with_pins(made({"data.target": "sine", "bagging.weighting": "linear"}), 1, 3, 9)
     blend = Blend(experiment).finish()
     assert blend.source == "pins" and (blend.alphas >= 0).all() and not blend.clean
-    assert blend.figures()["e_val"] <= blend.figures()["best_e_val"]
-    bounds = [Blend(made({"bagging.weighting": way})).finish().figures() for way in ("uniform", "linear")]
+    assert blend.numbers()["e_val"] <= blend.numbers()["best_e_val"]
+    bounds = [Blend(made({"bagging.weighting": way})).finish().numbers() for way in ("uniform", "linear")]
     assert [each["hoeffding_epsilon"] is None for each in bounds] == [False, True]
 
 
 def test_runs_pinned_before_the_split_make_e_val_unclean():
     experiment = change(with_pins(made({"data.validate": "0"}), 1, 2), {"data.validate": "10"})
     blend = Blend(experiment).finish()
-    assert blend.seen == 10 and blend.figures()["hoeffding_epsilon"] is None
+    assert blend.seen == 10 and blend.numbers()["hoeffding_epsilon"] is None
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ from lfd_desktop.model.explain import notes
 from lfd_desktop.model.explain.guarantees import guarantees_of
 from lfd_desktop.model.explain.update import update_of
 from lfd_desktop.model.report import report
-from lfd_desktop.model.runs.measurements import figures_of
-from lfd_desktop.model.runs.optima import Optima, size_of
+from lfd_desktop.model.runs.measurements import measure
+from lfd_desktop.model.runs.optima import Optima, weight_size
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import Experiment
@@ -74,13 +74,13 @@ def test_e_out_matches_a_large_fresh_sample(task, target, order):
     run = run_of(Experiment(), {"data.task": task, "data.target": target, "data.noise": 0.1, "model.order": order})
     x, y = draw(run.target, Streams(99), 1, 300_000, 0.1)
     errors = run.error(run.features(x[0]) @ run.g(run.last), y[0])
-    assert figures_of(run).e_out == pytest.approx(errors.mean(), abs=4 * errors.std() / 300_000**0.5 + 1e-3)
+    assert measure(run).e_out == pytest.approx(errors.mean(), abs=4 * errors.std() / 300_000**0.5 + 1e-3)
 
 
 def test_a_boundary_made_the_target_has_no_error():
     w = run_of(CIRCLE).g(200)
     own = change(gestures.as_target(CIRCLE, w), {"data.noise": 0.0})
-    figures = figures_of(run_of(gestures.start_from(own, w)), 0)
+    figures = measure(run_of(gestures.start_from(own, w)), 0)
     assert (figures.e_in.value, figures.e_out) == (0, 0)
 
 
@@ -114,7 +114,7 @@ def test_a_run_says_why_it_stopped():
 
 def test_bounds_claim_only_what_holds():
     def bounds(experiment):
-        return guarantees_of(figures_of(run_of(experiment)), experiment.bounds)
+        return guarantees_of(measure(run_of(experiment)), experiment.bounds)
 
     honest = bounds(CIRCLE)
     assert honest.hoeffding.epsilon == pytest.approx((np.log(40) / 40) ** 0.5)
@@ -144,7 +144,7 @@ def test_c_and_lambda_are_one_choice(penalty, loss):
     for budget in (1.5, 1e6):
         list(keeping(Optima(free).lambda_for(budget), found))
     bound = run_of(CIRCLE, settings | {"learner.lam": found[0]})
-    assert size_of(bound, bound.g(bound.last)) == pytest.approx(1.5, rel=1e-5)
+    assert weight_size(bound, bound.g(bound.last)) == pytest.approx(1.5, rel=1e-5)
     assert found[1] == 0
 
 

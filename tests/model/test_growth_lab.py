@@ -17,8 +17,8 @@ def lab(**settings):
     return change(Experiment(), {"page": "growth"} | {f"growth.{name}": value for name, value in settings.items()})
 
 
-def figures(experiment):
-    return study_type(experiment)(experiment).finish().figures()
+def numbers(experiment):
+    return study_type(experiment)(experiment).finish().numbers()
 
 
 def test_every_set_is_offered():
@@ -26,32 +26,32 @@ def test_every_set_is_offered():
 
 
 def test_it_opens_on_fourteen_of_sixteen():
-    found = figures(lab())
+    found = numbers(lab())
     assert [found[name] for name in ("n", "count", "labelings", "m_h", "sauer")] == [4, 14, 16, 14, 15]
     assert [found[name] for name in ("d_vc", "break_point", "shattered", "chosen_possible")] == [3, 4, 0, 1]
 
 
 def test_a_lesson_can_tell_a_real_answer_from_two_points_on_one_spot():
-    crossed, stacked = (figures(lab(points=p, labeling=5)) for p in ("0,0 1,0 1,1 0,1", "0,0 0,0 1,1 0,1"))
+    crossed, stacked = (numbers(lab(points=p, labeling=5)) for p in ("0,0 1,0 1,1 0,1", "0,0 0,0 1,1 0,1"))
     assert (crossed["chosen_possible"], crossed["distinct"], crossed["conflict"]) == (0, 4, 4)
     assert (stacked["chosen_possible"], stacked["distinct"], stacked["conflict"]) == (0, 3, 2)
 
 
 def test_decimals_are_collinear_exactly():
     assert (0.2 - 0.1) * (0.9 - 0.3) != (0.3 - 0.1) * (0.6 - 0.3)
-    found = figures(lab(points="0.1,0.3 0.2,0.6 0.3,0.9 4,-2"))
+    found = numbers(lab(points="0.1,0.3 0.2,0.6 0.3,0.9 4,-2"))
     assert (found["count"], found["most_in_line"], found["short_of_m_h"]) == (12, 3, 2)
 
 
 @pytest.mark.parametrize("name", SETS)
 def test_best_reaches_the_growth_function_and_adding_finds_free_places(name):
     experiment = lab(hypotheses=name, points="")
-    assert figures(experiment)["count"] == 1
+    assert numbers(experiment)["count"] == 1
     for n in range(1, places.MOST + 1):
         experiment = gestures.add(experiment)
-        assert figures(experiment)["distinct"] == n
+        assert numbers(experiment)["distinct"] == n
         experiment = gestures.arrange(experiment, gestures.at_best)
-        assert figures(experiment)["short_of_m_h"] == 0
+        assert numbers(experiment)["short_of_m_h"] == 0
     with pytest.raises(Refusal, match="limit of 10"):
         gestures.add(experiment)
 
@@ -62,7 +62,7 @@ def test_circle_and_line_are_exact(n):
     circle = gestures.lying(gestures.arrange(experiment, gestures.on_circle))
     assert len(set(circle)) == n
     assert {x1**2 + x2**2 for x1, x2 in circle} == {500**2}
-    found = figures(gestures.arrange(experiment, gestures.in_line))
+    found = numbers(gestures.arrange(experiment, gestures.in_line))
     assert (found["most_in_line"], found["count"]) == (n, 2 * n)
 
 
@@ -97,26 +97,26 @@ def test_bad_points_are_refused_as_typed_and_from_a_file(typed):
 
 
 def test_the_vc_bound_for_lines():
-    found = figures(lab(view="bound", n=1000))
+    found = numbers(lab(view="bound", n=1000))
     assert found["vc_epsilon"] == pytest.approx(math.sqrt(8 / 1000 * math.log(4 * (2000**2 - 2000 + 2) / 0.05)))
     assert 10 ** found["log10_chance"] == pytest.approx(4 * (2000**2 - 2000 + 2) * math.exp(-(0.1**2) * 1000 / 8))
     assert found["sauer_n_needed"] == 28_341
-    widths = [figures(lab(view="bound", n=found["n_needed"] - less))["vc_epsilon"] for less in (0, 1)]
+    widths = [numbers(lab(view="bound", n=found["n_needed"] - less))["vc_epsilon"] for less in (0, 1)]
     assert widths[0] <= 0.1 < widths[1]
-    assert figures(change(lab(view="bound"), {"bounds.epsilon": 1}))["sauer_n_needed"] == 160
+    assert numbers(change(lab(view="bound"), {"bounds.epsilon": 1}))["sauer_n_needed"] == 160
 
 
 @pytest.mark.parametrize(("name", "widths"), [("lines", [2.338, 1.216, 0.451]), ("quadratic", [2.809, 1.537, 0.589])])
 def test_half_widths_with_sauers_sum(name, widths):
-    found = [figures(lab(view="bound", hypotheses=name, n=n))["sauer_epsilon"] for n in (20, 100, 1000)]
+    found = [numbers(lab(view="bound", hypotheses=name, n=n))["sauer_epsilon"] for n in (20, 100, 1000)]
     assert found == pytest.approx(widths, abs=5e-4)
 
 
 def test_the_sample_size_for_ten_weights():
-    assert figures(change(lab(view="bound", hypotheses="cubic"), {"bounds.epsilon": 0.05}))["sauer_n_needed"] == 400_700
+    assert numbers(change(lab(view="bound", hypotheses="cubic"), {"bounds.epsilon": 0.05}))["sauer_n_needed"] == 400_700
 
 
 def test_convex_sets_never_get_a_guarantee():
-    found = figures(lab(view="bound", hypotheses="convex", n=10**9))
+    found = numbers(lab(view="bound", hypotheses="convex", n=10**9))
     assert found["vc_epsilon"] == pytest.approx(math.sqrt(16 * math.log(2)))
     assert found["n_needed"] is found["d_vc"] is None

@@ -31,32 +31,32 @@ def study(view, changes, start=None):
 )
 def test_bias_and_variance_of_two_points_on_a_sine(case, decay, bias, variance, within):
     changes = {"overfitting.case": case, "overfitting.decay": decay, "overfitting.bias_runs": 100_000}
-    figures = study("bias", changes).figures()
-    assert figures["bias"] == pytest.approx(bias, abs=0.003)
-    assert figures["variance"] == pytest.approx(variance, abs=within)
-    assert figures["sum"] == pytest.approx(figures["e_out"], rel=1e-10)
+    numbers = study("bias", changes).numbers()
+    assert numbers["bias"] == pytest.approx(bias, abs=0.003)
+    assert numbers["variance"] == pytest.approx(variance, abs=within)
+    assert numbers["sum"] == pytest.approx(numbers["e_out"], rel=1e-10)
 
 
 def test_one_run_can_dominate_where_the_variance_is_infinite():
-    figures = study("bias", {"overfitting.case": "ax2"}).figures()
-    assert figures["worst_share"] > 0.01
-    assert figures["e_out"] > 5 * figures["e_out_median"]
+    numbers = study("bias", {"overfitting.case": "ax2"}).numbers()
+    assert numbers["worst_share"] > 0.01
+    assert numbers["e_out"] > 5 * numbers["e_out_median"]
 
 
 def test_the_parts_add_up_on_the_workbenchs_noisy_experiment():
     changes = NOISY | {"model.order": 3, "learner.name": "gd", "learner.steps": 20, "overfitting.bias_runs": 3000}
-    figures = study("bias", changes).figures()
-    assert (figures["noise"], figures["n_train"]) == (pytest.approx(0.09), 15)
-    assert figures["bias"] + figures["variance"] + 0.09 == pytest.approx(figures["e_out"], rel=1e-10)
+    numbers = study("bias", changes).numbers()
+    assert (numbers["noise"], numbers["n_train"]) == (pytest.approx(0.09), 15)
+    assert numbers["bias"] + numbers["variance"] + 0.09 == pytest.approx(numbers["e_out"], rel=1e-10)
     with pytest.raises(Refusal, match="squared error"):
         study("bias", OPENING_SCENE | {"overfitting.case": "workbench"})
 
 
 @pytest.mark.parametrize("changes", [OPENING_SCENE, NOISY, NOISELESS])
 def test_the_opening_scene_and_the_examples_overfit(changes):
-    figures = study("fits", changes).figures()
-    assert figures["complex_e_in"] < figures["simple_e_in"]
-    assert figures["complex_e_out"] > 2 * figures["simple_e_out"]
+    numbers = study("fits", changes).numbers()
+    assert numbers["complex_e_in"] < numbers["simple_e_in"]
+    assert numbers["complex_e_out"] > 2 * numbers["simple_e_out"]
 
 
 def test_the_two_fits_are_numpys():
@@ -80,14 +80,14 @@ def test_the_workbench_repeats_the_model_that_it_is_sent(changes):
     message = study("message", changes)
     values = report(change(message.experiment, message.changes(message.chosen()))).values
     for name in ("e_in", "e_val", "e_out"):
-        assert values[name] == pytest.approx(message.figures()[f"chosen_{name}"])
+        assert values[name] == pytest.approx(message.numbers()[f"chosen_{name}"])
 
 
 @pytest.mark.parametrize("against", ["order", "lambda"])
 def test_the_best_model_is_in_the_middle(against):
-    figures = study("message", NOISY | {"overfitting.against": against}).figures()
-    assert figures["best_e_out"] < min(figures["simplest_e_out"], figures["most_complex_e_out"])
-    assert figures["by_e_in_e_out"] == figures["most_complex_e_out"]
+    numbers = study("message", NOISY | {"overfitting.against": against}).numbers()
+    assert numbers["best_e_out"] < min(numbers["simplest_e_out"], numbers["most_complex_e_out"])
+    assert numbers["by_e_in_e_out"] == numbers["most_complex_e_out"]
 
 
 def test_validation_labels_move_no_weight():
@@ -101,9 +101,9 @@ def test_validation_labels_move_no_weight():
 
 def test_a_file_with_four_inputs_stops_at_the_last_order_within_the_limit(course):
     iris = resolve(Request(course / "iris.data", Reading(positive="Iris-virginica"))).experiment
-    figures = study("fits", {"learner.loss": "squared"}, iris).figures()
-    assert (figures["complex_order"], figures["complex_features"]) == (9, 715)
-    assert figures["overfit"] is None
+    numbers = study("fits", {"learner.loss": "squared"}, iris).numbers()
+    assert (numbers["complex_order"], numbers["complex_features"]) == (9, 715)
+    assert numbers["overfit"] is None
 
 
 def test_a_learner_without_lambda_is_told_so():
@@ -117,12 +117,12 @@ def test_learning_curves_follow_the_formula_for_least_squares():
     sizes = np.array(curves.sizes)
     for name, weights in (("simple", 2), ("complex", 5)):
         assert curves.curve(f"{name}_e_in") == pytest.approx(0.25 * np.maximum(1 - weights / sizes, 0), abs=0.015)
-        assert curves.figures()[f"{name}_e_out"] == pytest.approx(0.25 * (1 + weights / 200), abs=0.001)
+        assert curves.numbers()[f"{name}_e_out"] == pytest.approx(0.25 * (1 + weights / 200), abs=0.001)
     assert curves.crossing() is None
 
 
 def test_the_complex_model_overtakes_with_enough_points():
-    assert 15 < study("curves", NOISY | {"overfitting.average": "median"}).figures()["crossing"] < 100
+    assert 15 < study("curves", NOISY | {"overfitting.average": "median"}).numbers()["crossing"] < 100
 
 
 @pytest.fixture(scope="module")

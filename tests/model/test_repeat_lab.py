@@ -33,38 +33,38 @@ def study(view, changes):
     ],
 )
 def test_published_means_on_a_random_line(changes, expected):
-    figures = study("bounds", changes | {"repeat.runs": 5000}).figures()
+    numbers = study("bounds", changes | {"repeat.runs": 5000}).numbers()
     for name, (value, rounding) in expected.items():
-        assert figures[name] == pytest.approx(value, abs=rounding + 3 * figures[f"{name}_se"])
+        assert numbers[name] == pytest.approx(value, abs=rounding + 3 * numbers[f"{name}_se"])
     if changes == PLA:
-        assert figures["steps_median"] == pytest.approx(60, abs=3)
+        assert numbers["steps_median"] == pytest.approx(60, abs=3)
 
 
 def test_published_means_on_the_noisy_circle():
     circle = {"data.target": "circle", "data.n": 1000, "data.noise": 0.1, "repeat.runs": 400} | LEAST_SQUARES
-    assert study("bounds", circle).figures()["e_in"] == pytest.approx(0.5, abs=0.01)
-    assert study("bounds", circle | {"model.order": 2}).figures()["e_out"] == pytest.approx(0.126, abs=0.0015)
+    assert study("bounds", circle).numbers()["e_in"] == pytest.approx(0.5, abs=0.01)
+    assert study("bounds", circle | {"model.order": 2}).numbers()["e_out"] == pytest.approx(0.126, abs=0.0015)
 
 
 def test_hoeffding_breaks_for_a_learned_g_and_vc_does_not():
     runs = study("bounds", OVERFIT)
-    figures, gaps = runs.figures(), np.abs(runs.tally["e_out"] - runs.tally["e_in"])
-    assert figures["hoeffding_broken"] == (gaps > np.sqrt(np.log(40) / 80)).mean() > 0.9
-    assert figures["vc_broken"] == 0
-    assert figures["vc_wider"] == pytest.approx(figures["vc_epsilon"] / np.sort(gaps)[949])
+    numbers, gaps = runs.numbers(), np.abs(runs.tally["e_out"] - runs.tally["e_in"])
+    assert numbers["hoeffding_broken"] == (gaps > np.sqrt(np.log(40) / 80)).mean() > 0.9
+    assert numbers["vc_broken"] == 0
+    assert numbers["vc_wider"] == pytest.approx(numbers["vc_epsilon"] / np.sort(gaps)[949])
 
 
 def test_a_frozen_h_is_the_workbenchs_and_its_mistakes_are_binomial():
     changes = OVERFIT | {"repeat.hypothesis": "frozen", "repeat.runs": 20_000, "bounds.delta": 0.5}
     runs, workbench = study("bounds", changes), single.report(change(Experiment(), changes)).values
-    figures, mistakes = runs.figures(), np.arange(41)
+    numbers, mistakes = runs.numbers(), np.arange(41)
     assert runs.h.tolist() == workbench["weights"]
-    assert figures["e_out"] == pytest.approx(workbench["e_out"])
-    tail = binom.pmf(mistakes, 40, figures["e_out"]) @ (
-        np.abs(mistakes / 40 - figures["e_out"]) > figures["hoeffding_epsilon"]
+    assert numbers["e_out"] == pytest.approx(workbench["e_out"])
+    tail = binom.pmf(mistakes, 40, numbers["e_out"]) @ (
+        np.abs(mistakes / 40 - numbers["e_out"]) > numbers["hoeffding_epsilon"]
     )
-    assert figures["hoeffding_broken"] == pytest.approx(tail, abs=0.007)
-    assert figures["steps"] is None
+    assert numbers["hoeffding_broken"] == pytest.approx(tail, abs=0.007)
+    assert numbers["steps"] is None
 
 
 def test_a_frozen_h_follows_the_playhead():
@@ -87,11 +87,11 @@ def test_the_cloud_belongs_to_the_workbenchs_target_even_when_each_run_has_its_o
 def test_the_report_has_the_side_panels_keys_and_the_labs_numbers(changes):
     changes = changes | {"repeat.runs": 200}
     values, once = report(change(Experiment(), changes)).values, single.report(change(Experiment(), changes)).values
-    figures = study("runs", changes).figures()
+    numbers = study("runs", changes).numbers()
     assert values.keys() >= once.keys()
     for name in ("n_train", "n_val", "features", "d_vc", "vc_epsilon", "hoeffding_epsilon", "fixed_h_epsilon"):
         assert values[name] == once[name]
-    assert all(values[name] == value for name, value in figures.items() if name != "hoeffding_epsilon")
+    assert all(values[name] == value for name, value in numbers.items() if name != "hoeffding_epsilon")
 
 
 @pytest.mark.parametrize(
@@ -127,8 +127,8 @@ def test_only_what_matters_restarts_the_runs():
 
 def test_the_calculator_needs_no_target():
     asked = {"repeat.d_vc": 10, "bounds.epsilon": 0.05, "bounds.growth": "power"}
-    assert study("size", asked).figures()["vc_n"] == 452_957
-    assert study("size", asked | {"repeat.d_vc": 50}).figures()["devroye_epsilon"] == pytest.approx(0.215228, abs=1e-6)
+    assert study("size", asked).numbers()["vc_n"] == 452_957
+    assert study("size", asked | {"repeat.d_vc": 50}).numbers()["devroye_epsilon"] == pytest.approx(0.215228, abs=1e-6)
     with pytest.raises(Refusal) as refusal:
         study("runs", asked)
     assert refusal.value.path == "data.target"
@@ -139,14 +139,14 @@ def test_the_measured_gap_of_a_frozen_h_is_the_binomials():
         "size", {"data.target": "xor", "repeat.hypothesis": "frozen", "repeat.runs": 4000, "repeat.largest": 500}
     )
     mu = single.report(sizes.experiment).values["e_out"]
-    assert sizes.figures()["measured_500"] == pytest.approx(1.96 * np.sqrt(mu * (1 - mu) / 500), rel=0.06)
-    assert sizes.figures()["measured_n"] in (100, 200)
+    assert sizes.numbers()["measured_500"] == pytest.approx(1.96 * np.sqrt(mu * (1 - mu) / 500), rel=0.06)
+    assert sizes.numbers()["measured_n"] in (100, 200)
 
 
 def test_a_shift_breaks_the_guarantee():
-    figures = study("shift", OPENING_SCENE).figures()
-    assert figures["hoeffding_broken"] <= 0.05 < 0.9 < figures["hoeffding_broken_shifted"]
-    unshifted = study("shift", OPENING_SCENE | {"repeat.shift": 0.0, "repeat.shift_hypothesis": "relearned"}).figures()
+    numbers = study("shift", OPENING_SCENE).numbers()
+    assert numbers["hoeffding_broken"] <= 0.05 < 0.9 < numbers["hoeffding_broken_shifted"]
+    unshifted = study("shift", OPENING_SCENE | {"repeat.shift": 0.0, "repeat.shift_hypothesis": "relearned"}).numbers()
     assert unshifted["e_shifted"] == pytest.approx(unshifted["e_out"], abs=1e-5)
 
 
@@ -154,4 +154,4 @@ def test_a_shifted_regression_extrapolates():
     shifted = study("shift", {"data.target": "sine", "model.order": 3, "repeat.shift": 0.5, "repeat.runs": 10})
     x = np.linspace(0, 2, 200_001)
     expected = ((np.polyval(shifted.h[::-1], x) - np.sin(np.pi * x)) ** 2).mean()
-    assert shifted.figures()["e_shifted"] == pytest.approx(expected, rel=1e-3)
+    assert shifted.numbers()["e_shifted"] == pytest.approx(expected, rel=1e-3)

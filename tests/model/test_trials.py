@@ -32,7 +32,7 @@ def test_fits_equal_scikit_learns_and_e_out_the_workbenchs(target):
     fits = fitted(setup, batch, held=10)
     for run, (z, y) in enumerate(zip(features(batch.x), batch.y, strict=True)):
         peer = Ridge(0.5, fit_intercept=False).fit(z[:20], y[:20])
-        errors = (peer.predict(z) - y) ** 2 if setup.data.real else np.sign(peer.predict(z)) != y
+        errors = (peer.predict(z) - y) ** 2 if setup.data.is_regression else np.sign(peer.predict(z)) != y
         assert fits.w[run] == pytest.approx(peer.coef_)
         assert (fits.e_in[run], fits.e_val[run]) == pytest.approx((errors[:20].mean(), errors[20:].mean()))
     assert fits.e_out == pytest.approx(e_out(batch.target, 0.1, features, fits.w), abs=0.002)

@@ -43,25 +43,25 @@ def homework(course, changes):
     return resolve(Request(course / "hw4_train.dat", changes=changes, test=course / "hw4_test.dat")).experiment
 
 
-def picked(figures, by, *names):
-    return [figures[f"by_{by}_{name}"] for name in names]
+def picked(numbers, by, *names):
+    return [numbers[f"by_{by}_{name}"] for name in names]
 
 
 def test_homework_selection_by_e_in_and_by_five_folds(course):
     study = Selection(homework(course, {"validation.folds": 5})).finish()
-    figures = study.figures()
-    assert picked(figures, "e_in", "lambda", "e_in", "e_test") == pytest.approx([1e-8, 0.015, 0.02])
-    assert picked(figures, "e_cv", "lambda", "e_cv") == pytest.approx([1e-8, 0.03])
+    numbers = study.numbers()
+    assert picked(numbers, "e_in", "lambda", "e_in", "e_test") == pytest.approx([1e-8, 0.015, 0.02])
+    assert picked(numbers, "e_cv", "lambda", "e_cv") == pytest.approx([1e-8, 0.03])
     assert study.errors["e_in"][0, [3, 11]] == pytest.approx([0.03, 0.05])
     assert study.errors["e_test"][0, [3, 11]] == pytest.approx([0.015, 0.045])
     alone = homework(course, {"validation.folds": 5, "learner.lam": 1e-8})
-    assert CrossValidation(alone).finish().figures()["e_cv"] == pytest.approx(0.03)
+    assert CrossValidation(alone).finish().numbers()["e_cv"] == pytest.approx(0.03)
 
 
 def test_homework_selection_on_the_last_80_rows(course):
-    figures = Selection(homework(course, {"data.validate": "80"})).finish().figures()
-    assert picked(figures, "e_in", "lambda", "e_in", "e_val", "e_test") == pytest.approx([1e-8, 0, 0.05, 0.025])
-    assert picked(figures, "e_val", "lambda", "e_in", "e_val", "e_test") == pytest.approx([1, 4 / 120, 0.0375, 0.028])
+    numbers = Selection(homework(course, {"data.validate": "80"})).finish().numbers()
+    assert picked(numbers, "e_in", "lambda", "e_in", "e_val", "e_test") == pytest.approx([1e-8, 0, 0.05, 0.025])
+    assert picked(numbers, "e_val", "lambda", "e_in", "e_val", "e_test") == pytest.approx([1, 4 / 120, 0.0375, 0.028])
 
 
 @pytest.mark.parametrize(("n", "order", "lam"), [(23, 4, 0.01), (23, 4, 0), (9, 6, 1e-3)])
@@ -74,14 +74,14 @@ def test_e_cv_of_ridge_is_scikit_learns(n, order, lam, leaves_one_out):
     theirs = -cross_val_score(model, points.x, points.y, cv=cv, scoring="neg_mean_squared_error")
     study = CrossValidation(experiment).finish()
     assert study.folding.errors == pytest.approx(theirs, rel=1e-5)
-    assert study.figures()["e_cv"] == pytest.approx(theirs.mean(), rel=1e-5)
+    assert study.numbers()["e_cv"] == pytest.approx(theirs.mean(), rel=1e-5)
 
 
 def test_e_cv_of_logistic_regression_is_scikit_learns():
     experiment = made({"learner.name": "solve", "learner.lam": 0.05, "data.in_order": True})
     model = make_pipeline(PolynomialFeatures(2), LogisticRegression(C=10, fit_intercept=False, tol=1e-9))
     theirs = cross_val_score(model, experiment.data.points.x, experiment.data.points.y, cv=KFold(10))
-    assert CrossValidation(experiment).finish().figures()["e_cv"] == pytest.approx(1 - theirs.mean())
+    assert CrossValidation(experiment).finish().numbers()["e_cv"] == pytest.approx(1 - theirs.mean())
 
 
 @pytest.mark.parametrize("n", [6, 14])
@@ -107,7 +107,7 @@ def test_a_folds_labels_move_none_of_its_weights(learner, method):
     after = FoldByFold(relabelled(experiment, study.held() | experiment.data.points.held)).finish()
     rounding = 1e-9 if learner == RIDGE and method == "loo" else 0  # the formula subtracts the point back out
     assert after.g_minus() == pytest.approx(study.g_minus(), abs=rounding, rel=0)
-    assert after.figures()["e_val"] == pytest.approx(1 - study.figures()["e_val"])
+    assert after.numbers()["e_val"] == pytest.approx(1 - study.numbers()["e_val"])
 
 
 @pytest.mark.parametrize("learner", LEARNERS, ids=str)
@@ -127,27 +127,27 @@ def test_validation_and_test_labels_move_no_candidate(learner):
 def test_the_workbench_shows_the_numbers_of_the_model_it_was_sent(learner, retrain):
     experiment = made(learner | SMALL_GRID | {"data.validate": "25%", "validation.retrain": retrain})
     study = Selection(experiment).finish()
-    sent, figures = study.sent(experiment), study.figures()
+    sent, numbers = study.sent(experiment), study.numbers()
     values, prefix = report(sent).values, "retrained_" * retrain
-    assert (sent.page, sent.bounds.models, sent.model.order) == ("workbench", figures["models"], figures["order"])
-    assert [values["e_in"], values["e_out"]] == pytest.approx([figures[f"{prefix}e_in"], figures[f"{prefix}e_out"]])
+    assert (sent.page, sent.bounds.models, sent.model.order) == ("workbench", numbers["models"], numbers["order"])
+    assert [values["e_in"], values["e_out"]] == pytest.approx([numbers[f"{prefix}e_in"], numbers[f"{prefix}e_out"]])
     assert values["n_val"] == (0 if retrain else 11)
     if not retrain:
-        assert values["union_epsilon"] == figures["union_epsilon"] == math.sqrt(math.log(40 * study.models) / 22)
-        assert CrossValidation(sent).finish().figures()["e_cv"] == pytest.approx(figures["e_cv"])
+        assert values["union_epsilon"] == numbers["union_epsilon"] == math.sqrt(math.log(40 * study.models) / 22)
+        assert CrossValidation(sent).finish().numbers()["e_cv"] == pytest.approx(numbers["e_cv"])
 
 
 @pytest.mark.parametrize("name", SELECTION)
 def test_selecting_by_e_in_loses_in_the_examples(name):
-    figures = Selection(on_example(Experiment(), SELECTION[name])).finish().figures()
-    assert figures["by_e_in_e_out"] > 1.5 * max(figures["by_e_cv_e_out"], figures["by_e_val_e_out"])
+    numbers = Selection(on_example(Experiment(), SELECTION[name])).finish().numbers()
+    assert numbers["by_e_in_e_out"] > 1.5 * max(numbers["by_e_cv_e_out"], numbers["by_e_val_e_out"])
 
 
 def test_the_winner_is_optimistic_and_a_fixed_model_is_not():
-    figures = Optimism(made(RIDGE | {"data.n": 60, "data.validate": "20", "validation.highest": 4})).finish().figures()
-    assert figures["winner_optimism"] > 6 * figures["winner_se"]
-    assert abs(figures["fixed_optimism"]) < 3 * figures["fixed_se"]
-    assert max(figures["winner_beyond_union"], figures["fixed_beyond_hoeffding"]) <= 0.05
+    numbers = Optimism(made(RIDGE | {"data.n": 60, "data.validate": "20", "validation.highest": 4})).finish().numbers()
+    assert numbers["winner_optimism"] > 6 * numbers["winner_se"]
+    assert abs(numbers["fixed_optimism"]) < 3 * numbers["fixed_se"]
+    assert max(numbers["winner_beyond_union"], numbers["fixed_beyond_hoeffding"]) <= 0.05
 
 
 def test_a_winner_among_one_is_the_fixed_model():
@@ -157,9 +157,9 @@ def test_a_winner_among_one_is_the_fixed_model():
 
 
 def test_the_best_k_lies_between_the_ends():
-    figures = SizeOfK(on_example(Experiment(), SELECTION["Noisy sine"])).finish().figures()
-    assert figures["least_k"] < figures["best_k"] < figures["most_k"]
-    assert figures["best_k_e_out"] < figures["best_k_e_out_minus"] < figures["by_e_in_e_out"]
+    numbers = SizeOfK(on_example(Experiment(), SELECTION["Noisy sine"])).finish().numbers()
+    assert numbers["least_k"] < numbers["best_k"] < numbers["most_k"]
+    assert numbers["best_k_e_out"] < numbers["best_k_e_out_minus"] < numbers["by_e_in_e_out"]
 
 
 @pytest.mark.parametrize(
@@ -199,8 +199,8 @@ def test_a_fold_with_one_class_gets_a_sentence(plus, said):
 def test_divergence_leaves_no_nan(view):
     wild = {"data.target": "sine", "learner.name": "gd", "learner.eta": 1e12, "data.validate": "9"}
     study = STUDIES[view](made(wild | SMALL_GRID | {"validation.runs": 5}))
-    before = study.figures()
-    after = study.finish().figures()
+    before = study.numbers()
+    after = study.finish().numbers()
     assert before.keys() == after.keys()
     assert all(value is None or math.isfinite(value) for value in (*before.values(), *after.values()))
 

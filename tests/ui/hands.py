@@ -13,7 +13,7 @@ LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
 
 def pixel_of(plot, x, y):
-    across, down = plot.frame.pixels(x, y)
+    across, down = plot.extent.pixels(x, y)
     corner = plot.box.scenePos()
     return QPoint(round(corner.x() + float(across)), round(corner.y() + float(down)))
 

@@ -34,7 +34,7 @@ def test_a_histogram_shades_whole_bars_or_parts_of_them():
 def test_the_shaded_tails_are_the_measured_share(window, n, epsilon):
     window.document.set({"bounds.epsilon": epsilon})
     view = open_view(window, "bin", n=n)
-    assert shaded(view.histogram) == pytest.approx(window.page.figures()["measured"])
+    assert shaded(view.histogram) == pytest.approx(window.page.numbers()["measured"])
     assert said(view, "hoeffding") == "0.2707"
 
 
@@ -78,13 +78,13 @@ def test_h_is_turned_by_a_handle_and_slid_from_anywhere_else(window):
     assert drag((0, 0), (0, -0.35)).offset == pytest.approx(-0.35, abs=0.01)
     assert drag(view.handles[1], (0.5, 0.15)).angle == pytest.approx(116.6, abs=1)
     view.finish()
-    assert window.page.figures()["e_out"] < 0.01  # h now lies on f
+    assert window.page.numbers()["e_out"] < 0.01  # h now lies on f
 
 
 def test_the_coin_game_says_that_its_bound_is_vacuous_and_links_to_where_it_bites(window):
     view = open_view(window, "coins")
     push(view, "Flip the best coin again")
-    assert float(said(view, "again")) == window.page.figures()["again_nu"]
+    assert float(said(view, "again")) == window.page.numbers()["again_nu"]
     assert sum("fails" in getattr(mark, "text", "") for mark in view.plot.marks) == 1
     assert "says nothing" in said(view, "verdict")
     assert "set:hoeffding.flips=18" in said(view, "verdict")
@@ -94,9 +94,9 @@ def test_the_coin_game_says_that_its_bound_is_vacuous_and_links_to_where_it_bite
 
 def test_moving_m_keeps_the_runs(window):
     study = open_view(window, "lines", runs=100).study
-    before = window.page.figures()
+    before = window.page.numbers()
     assert open_view(window, "lines", lines=2).study is study
-    assert window.page.figures()["e_in"] > before["e_in"]
+    assert window.page.numbers()["e_in"] > before["e_in"]
 
 
 @pytest.mark.parametrize("name", SETTINGS["hoeffding.view"].choices)

@@ -29,11 +29,11 @@ def test_every_view_draws_and_t_hides_the_target(window, changes):
 
 def test_the_complex_fit_is_sent_to_the_workbench(window, qtbot):
     view = turn(window, "fits")
-    figures = window.page.figures()
+    numbers = window.page.numbers()
     qtbot.mouseClick(view.send[1], LEFT)
     experiment = window.document.experiment
     assert (experiment.page, experiment.model.order, experiment.bounds.models) == ("workbench", 10, 2)
-    assert report(experiment).values["e_out"] == figures["complex_e_out"]
+    assert report(experiment).values["e_out"] == numbers["complex_e_out"]
 
 
 def test_pointing_shows_a_fit_and_a_click_keeps_it(window, qtbot):
@@ -48,7 +48,7 @@ def test_pointing_shows_a_fit_and_a_click_keeps_it(window, qtbot):
     qtbot.waitUntil(lambda: shown() == "Q = 7")
     assert window.document.experiment.overfitting.order is None
     click(view.errors, 7, 0.3)
-    assert window.page.figures()["features"] == 36
+    assert window.page.numbers()["features"] == 36
     turn(window, "message", {"overfitting.against": "lambda"})
     click(view.errors, 0.01, 0.3)
     qtbot.mouseClick(view.send, LEFT)
@@ -59,9 +59,9 @@ def test_a_clicked_cell_shows_one_of_its_runs_without_starting_again(window, qtb
     view = turn(window, "map")
     study, cells = view.study, view.maps["complexity"]
     click(cells, 4, 5)
-    figures = window.page.figures()
+    numbers = window.page.numbers()
     assert view.study is study
-    assert (figures["cell_n"], figures["cell_complexity"]) == (60, 10)
+    assert (numbers["cell_n"], numbers["cell_complexity"]) == (60, 10)
     assert [len(mark.x) for mark in view.scene.marks if mark.role == "plus"] == [60]
     qtbot.mouseClick(view.send, LEFT)
     data = window.document.experiment.data

@@ -26,7 +26,7 @@ def test_every_tab_draws_a_classification_and_a_regression(window):
             push(window.page.view, title)
             window.page.view.finish()
             assert window.document.experiment.repeat.view == name
-            assert window.page.figures()["runs"] == 100
+            assert window.page.numbers()["runs"] == 100
             assert all(plot.marks and not plot.grab().isNull() for plot in window.page.plots())
 
 
@@ -51,7 +51,7 @@ def test_without_a_target_the_boundary_is_offered_as_one(window, qtbot):
     offer.linkActivated.emit("action:use_as_target")
     qtbot.waitUntil(lambda: window.document.experiment.data.target == "boundary")
     view.finish()
-    assert window.page.figures()["runs"] == 100
+    assert window.page.numbers()["runs"] == 100
 
 
 def test_cancel_keeps_the_runs_so_far_and_a_change_drops_them(window, qtbot):

@@ -122,15 +122,15 @@ def test_a_blend_gets_no_hoeffding_bound_once_e_val_has_selected_a_model(window)
     assert "Hoeffding ±" in said(opened(window, "bagging", "blend"), "blend_bound")
     view = opened(window, "bagging", "blend", {"bounds.models": 64})
     assert "±" not in said(view, "blend_bound") and "64 models" in said(view, "remark")
-    assert window.page.figures()["hoeffding_epsilon"] is None
+    assert window.page.numbers()["hoeffding_epsilon"] is None
 
 
 def test_e_in_loses_as_the_selection_opens_and_the_winner_is_sent_with_its_learner(window):
     view = opened(window, "validation", "select")
-    figures = window.page.figures()
-    assert figures["by_e_in_e_out"] > 1.5 * figures["by_e_cv_e_out"]
+    numbers = window.page.numbers()
+    assert numbers["by_e_in_e_out"] > 1.5 * numbers["by_e_cv_e_out"]
     push(view, "Send to the workbench")
-    assert report(window.document.experiment).values["e_out"] == pytest.approx(figures["e_out"])
+    assert report(window.document.experiment).values["e_out"] == pytest.approx(numbers["e_out"])
 
 
 def test_each_bound_has_its_own_colour_in_every_lab(window):
@@ -154,7 +154,7 @@ def test_a_refusal_offers_its_remedy(window):
     remedy = next(label for label in view.findChildren(QLabel) if "Hold out a quarter" in label.text())
     remedy.linkActivated.emit(remedy.text().split('"')[1])
     view.finish()
-    assert window.page.figures()["k"] == 20
+    assert window.page.numbers()["k"] == 20
 
 
 def test_cancel_keeps_what_is_made_and_a_change_starts_afresh(window, qtbot):
@@ -162,10 +162,10 @@ def test_cancel_keeps_what_is_made_and_a_change_starts_afresh(window, qtbot):
     view = window.page.view
     qtbot.waitUntil(view.progress.buttons[0].isVisible)
     push(view.progress, "Cancel")
-    assert window.page.figures() is None and view.progress.buttons[0].text() == "Go on"
+    assert window.page.numbers() is None and view.progress.buttons[0].text() == "Go on"
     window.document.set(QUICK)
-    qtbot.waitUntil(lambda: window.page.figures() is not None)
-    assert window.page.figures()["runs"] == 4
+    qtbot.waitUntil(lambda: window.page.numbers() is not None)
+    assert window.page.numbers()["runs"] == 4
 
 
 def test_a_saved_file_gives_every_views_figures_again(window, tmp_path):
@@ -173,7 +173,7 @@ def test_a_saved_file_gives_every_views_figures_again(window, tmp_path):
         opened(window, lab, name, QUICK | {"validation.fold": 3, "validation.candidate": 1, "bagging.added": 4})
         documents.save(window.document.experiment, tmp_path / "lab.lfd")
         loaded = documents.load(tmp_path / "lab.lfd")
-        assert study_type(loaded)(loaded).finish().figures() == window.page.figures()
+        assert study_type(loaded)(loaded).finish().numbers() == window.page.numbers()
 
 
 TABLES = {
@@ -206,4 +206,4 @@ def test_every_view_draws_or_refuses_odd_data(window, tmp_path, case):
         window.grab()
         assert any(plot.marks for plot in window.page.plots()) if view.study else said(view, "refusal")
         assert not any("nan" in label.text().split() for label in view.findChildren(QLabel))
-        assert all(value is None or np.isfinite(value) for value in (window.page.figures() or {}).values())
+        assert all(value is None or np.isfinite(value) for value in (window.page.numbers() or {}).values())

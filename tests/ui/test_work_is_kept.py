@@ -53,7 +53,7 @@ def test_a_saved_experiment_reopens_at_its_playhead(window, qtbot, tmp_path):
     other = another(qtbot)
     other.open(tmp_path / "a.lfd")
     assert other.player.t == 9
-    assert other.player.figures.g.tolist() == window.player.figures.g.tolist()
+    assert other.player.measured.g.tolist() == window.player.measured.g.tolist()
 
 
 def test_a_failed_import_leaves_the_work(window, tmp_path):
@@ -136,11 +136,11 @@ def test_a_fault_is_logged_and_save_still_works(window, home, tmp_path, monkeypa
 
 def test_copying_a_plot_leaves_the_view_alone(window):
     settle(window)
-    before = window.workbench.canvas.frame
+    before = window.workbench.canvas.extent
     window.commands["copy_picture"].trigger()
     settle(window)
     assert QApplication.clipboard().image().size() == window.workbench.canvas.size() * 2
-    assert window.workbench.canvas.frame[:6] == pytest.approx(before[:6])
+    assert window.workbench.canvas.extent[:6] == pytest.approx(before[:6])
 
 
 def test_a_gif_can_be_made_or_cancelled(window, tmp_path):

@@ -176,7 +176,7 @@ def test_moving_c_moves_lambda(window):
     type_into(window.findChild(QWidget, "budget").field, "2")
     settle(window)
     assert window.document.experiment.learner.lam > 0
-    assert window.player.figures.g @ window.player.figures.g == pytest.approx(2, rel=1e-4)
+    assert window.player.measured.g @ window.player.measured.g == pytest.approx(2, rel=1e-4)
 
 
 def test_e_cv_appears_on_request(window):
@@ -222,14 +222,14 @@ def test_z_space_draws_the_boundary_only_where_it_is_exact(window):
     window.document.set({"model.hypothesis": "circles"})
     settle(window)
     (line,) = lines()
-    assert np.c_[np.ones(2), line.x, line.y] @ window.player.figures.g == pytest.approx(0, abs=1e-9)
+    assert np.c_[np.ones(2), line.x, line.y] @ window.player.measured.g == pytest.approx(0, abs=1e-9)
 
 
 def test_a_click_in_weight_space_starts_there(window):
     window.document.set({"learner.name": "gd", "model.order": 1, "view.beside": "weights"})
     settle(window)
     plot = window.workbench.beside.plot
-    x, y = plot.frame.data(40, 60)
+    x, y = plot.extent.data(40, 60)
     click(plot, x, y)
     assert window.player.run.w(0)[1:] == pytest.approx([x, y], abs=0.02)
 
@@ -239,7 +239,7 @@ def test_a_pin_stays_while_settings_change(window):
     window.document.set({"model.order": 5})
     settle(window)
     assert "A: pocket, Q = 2" in [mark.label for mark in window.workbench.canvas.marks]
-    assert window.workbench.figures()["A.dimension"] == 6
+    assert window.workbench.numbers()["A.dimension"] == 6
 
 
 @pytest.mark.parametrize("view", list(SETTINGS["view.beside"].choices)[1:-1])

@@ -7,22 +7,22 @@ from numpy.polynomial.legendre import leggauss
 
 from lfd_desktop.core.arrays import Floats, Mask
 from lfd_desktop.core.data.features import Features, Polynomial
-from lfd_desktop.core.data.targets import Clouds, Formula, Target
+from lfd_desktop.core.data.targets import Clouds, Target, UniformTarget
 
 NODES = 500  # along each input: a boundary that runs between two rows of nodes is off by at most 0.001
 
 
 def e_out(target: Target, noise: float, features: Features, w: Floats, nodes: int = NODES) -> Floats:
     """E_out of each row of w, (B, D) → (B,): against one target, or each against its own."""
-    if isinstance(target, Formula) and target.real:
+    if isinstance(target, UniformTarget) and target.is_regression:
         x, share = regression_nodes(target)
         h = w @ features(x).T
         return noise**2 + (h - target.w @ target.features(x).T) ** 2 @ share
-    if isinstance(target, Formula) and has_closed_form(target, features):
+    if isinstance(target, UniformTarget) and has_closed_form(target, features):
         wrong, undecided = _between_lines(*_as_lines(target, features, w)), np.where(w.any(axis=-1), 0.0, 1.0)
         wrong *= 1 - undecided
     else:
-        own = isinstance(target, Formula) and len(target.w) > 1
+        own = isinstance(target, UniformTarget) and len(target.w) > 1
         wrong, undecided = np.transpose(
             [_on_nodes(target, run * own, features, w_run, nodes) for run, w_run in enumerate(w)]
         )
@@ -36,10 +36,12 @@ def with_noise(wrong: Floats, undecided: Floats, noise: float) -> Floats:
 
 def has_closed_form(target: Target, features: Features) -> bool:
     """Whether `e_out` is exact and takes a whole batch at once: for a real y, and for a line against a line."""
-    return isinstance(target, Formula) and (target.real or (_is_line(target.features) and _is_line(features)))
+    return isinstance(target, UniformTarget) and (
+        target.is_regression or (_is_line(target.features) and _is_line(features))
+    )
 
 
-def regression_nodes(target: Formula) -> tuple[Floats, Floats]:
+def regression_nodes(target: UniformTarget) -> tuple[Floats, Floats]:
     """Inputs (n, 1) and their shares (n,), which average any polynomial up to order 127 exactly."""
     u, share = _gauss()
     return (target.low[0] + (u[:, None] + 1) / 2 * (target.high[0] - target.low[0])), share / 2
@@ -54,7 +56,7 @@ def _is_line(features: Features) -> bool:
     return isinstance(features, Polynomial) and features.order == 1
 
 
-def _as_lines(target: Formula, features: Features, w: Floats) -> list[Floats]:
+def _as_lines(target: UniformTarget, features: Features, w: Floats) -> list[Floats]:
     """Both as lines in the square [−1, 1]²."""
     middle, half = np.add(target.high, target.low) / 2, np.subtract(target.high, target.low) / 2
     lines = []
@@ -90,7 +92,7 @@ def _between_lines(f: Floats, h: Floats) -> Floats:
 
 def _on_nodes(target: Target, run: int, features: Features, w: Floats, nodes: int) -> tuple[float, float]:
     """The chance that h has the sign opposite to a clean label, and that it has no sign."""
-    if isinstance(target, Formula):
+    if isinstance(target, UniformTarget):
         x1, x2, f_plus = _formula_nodes(target, run, nodes)
         s = features.on_grid(w, x1, x2)
         plus, minus = s > 0, s < 0
@@ -109,7 +111,7 @@ def _middles(count: int) -> Floats:
 
 
 @lru_cache(4)
-def _formula_nodes(target: Formula, run: int, nodes: int) -> tuple[Floats, Floats, Mask]:
+def _formula_nodes(target: UniformTarget, run: int, nodes: int) -> tuple[Floats, Floats, Mask]:
     # Two more nodes along x₂ keep a diagonal boundary from running through a whole row of them.
     x1, x2 = (target.low[i] + _middles(nodes + 2 * i) * (target.high[i] - target.low[i]) for i in range(2))
     return x1, x2, target.features.on_grid(target.w[run], x1, x2) > 0

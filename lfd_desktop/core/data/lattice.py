@@ -8,7 +8,7 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.e_out import with_noise
 from lfd_desktop.core.data.features import Features
-from lfd_desktop.core.data.targets import Clouds, Formula, Target
+from lfd_desktop.core.data.targets import Clouds, Target, UniformTarget
 from lfd_desktop.core.learning.losses import sign
 
 COARSE, FINE = (10_946, 6_765), (75_025, 46_368)  # neighbours in Fibonacci's sequence
@@ -45,7 +45,7 @@ class Estimator:
         self.at_once = max(1, min(16, 20_000_000 // self._z.size))  # rows that stay within a few milliseconds
 
     @np.errstate(all="ignore")
-    def __call__(self, w: Floats, noise: float, own: Formula | None = None) -> Floats:
+    def __call__(self, w: Floats, noise: float, own: UniformTarget | None = None) -> Floats:
         """(B, D) → (B,). With `own`, each row of w is judged by its row of that target."""
         signs = sign(w @ self._z).astype(np.float32)
         decided = np.abs(signs) @ self._masses[:, 0]

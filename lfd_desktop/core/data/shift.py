@@ -6,10 +6,10 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.lattice import COARSE, FINE, Lattice, lattice_of
-from lfd_desktop.core.data.targets import Formula, Target
+from lfd_desktop.core.data.targets import Target, UniformTarget
 
 
-def moved_box(target: Formula, share: float) -> Formula:
+def moved_box(target: UniformTarget, share: float) -> UniformTarget:
     """The same f, on inputs that are moved along x₁ by this share of their range."""
     by = share * (target.high[0] - target.low[0])
     return replace(target, low=(target.low[0] + by, *target.low[1:]), high=(target.high[0] + by, *target.high[1:]))
@@ -17,7 +17,7 @@ def moved_box(target: Formula, share: float) -> Formula:
 
 def moved(target: Target, share: float) -> Lattice:
     """Clouds have no f apart from their points, so they take their labels along."""
-    if isinstance(target, Formula):
+    if isinstance(target, UniformTarget):
         return lattice_of(moved_box(target, share))
     lattice = lattice_of(target)
     return lattice._replace(x=lattice.x + np.array([2 * share, 0]))

@@ -13,19 +13,19 @@ from lfd_desktop.core.data.streams import Streams
 
 
 @dataclass(frozen=True, eq=False)
-class Formula:
+class UniformTarget:
     """f(x) = wᵀΦ(x), or its sign, on inputs that are uniform in a box. `w` has one row, or one for each run."""
 
     features: Features
     w: Floats
-    real: bool = False
+    is_regression: bool = False
     low: tuple[float, ...] = (-1.0, -1.0)
     high: tuple[float, ...] = (1.0, 1.0)
 
     def __call__(self, x: Floats) -> Floats:
         """f: (B, N, d) → (B, N)."""
         s = (self.features(x) @ self.w[..., None])[..., 0]
-        return s if self.real else np.where(s > 0, 1.0, -1.0)
+        return s if self.is_regression else np.where(s > 0, 1.0, -1.0)
 
     def draw(self, streams: Streams, runs: int, n: int) -> tuple[Floats, Floats]:
         x = streams("inputs").random((runs, n, len(self.low))) * np.subtract(self.high, self.low) + self.low
@@ -35,7 +35,7 @@ class Formula:
         """Positive where f is +1, for the first run."""
         return self.features.on_grid(self.w[0], x1, x2)
 
-    def only(self, runs: slice | list[int]) -> "Formula":
+    def only(self, runs: slice | list[int]) -> "UniformTarget":
         """The target of these runs."""
         return self if len(self.w) == 1 else replace(self, w=self.w[runs])
 
@@ -49,7 +49,7 @@ class Clouds:
 
     centres: Floats  # (K, 2), of the +1 class
     sigma: float
-    real = False
+    is_regression = False
 
     def draw(self, streams: Streams, runs: int, n: int) -> tuple[Floats, Floats]:
         which = (streams("inputs").random((runs, n)) * 2 * len(self.centres)).astype(np.int64)
@@ -93,7 +93,7 @@ class Clouds:
         return float(np.abs(self.centres).max() + 6 * self.sigma)
 
 
-Target = Formula | Clouds
+Target = UniformTarget | Clouds
 
 
 def draw(target: Target, streams: Streams, runs: int, n: int, noise: float) -> tuple[Floats, Floats]:
@@ -104,7 +104,7 @@ def draw(target: Target, streams: Streams, runs: int, n: int, noise: float) -> t
     x, f = target.draw(streams, runs, n)
     if noise == 0:
         return x, f
-    if target.real:
+    if target.is_regression:
         return x, f + noise * streams("noise").normal(size=f.shape)
     return x, np.where(streams("noise").random(f.shape) < noise, -f, f)
 
@@ -113,7 +113,7 @@ def random_line(rng: np.random.Generator, runs: int, order: int) -> Target:
     """The line through two uniform points."""
     p, q = np.insert(rng.uniform(-1, 1, (2, runs, 2)), 0, 1, axis=-1)
     w = np.cross(p, q)
-    return Formula(Polynomial.full(1, 2), w / np.linalg.norm(w[:, 1:], axis=-1, keepdims=True))
+    return UniformTarget(Polynomial.full(1, 2), w / np.linalg.norm(w[:, 1:], axis=-1, keepdims=True))
 
 
 def random_polynomial(rng: np.random.Generator, runs: int, order: int) -> Target:
@@ -122,23 +122,23 @@ def random_polynomial(rng: np.random.Generator, runs: int, order: int) -> Target
     w = rng.standard_normal((runs, len(features.terms)))
     ticks = np.linspace(-0.95, 0.95, 20)
     w[:, 0] -= np.median(w @ features(np.dstack(np.meshgrid(ticks, ticks)).reshape(-1, 2)).T, axis=-1)
-    return Formula(features, w)
+    return UniformTarget(features, w)
 
 
 def random_legendre(rng: np.random.Generator, runs: int, order: int) -> Target:
     """Σ a_q·L_q(x) with standard normal a_q, scaled so that f² is 1 on average."""
     a = rng.standard_normal((runs, order + 1)) / np.sqrt((1 / (2 * np.arange(order + 1) + 1)).sum())
-    return Formula(Polynomial.full(order, 1, legendre=True), a, real=True, low=(-1.0,), high=(1.0,))
+    return UniformTarget(Polynomial.full(order, 1, legendre=True), a, is_regression=True, low=(-1.0,), high=(1.0,))
 
 
 @cache
 def circle() -> Target:
-    return Formula(Polynomial(squares(2), (0.0, 0.0), (1.0, 1.0)), np.array([[0.6, -1, -1]]))
+    return UniformTarget(Polynomial(squares(2), (0.0, 0.0), (1.0, 1.0)), np.array([[0.6, -1, -1]]))
 
 
 @cache
 def xor() -> Target:
-    return Formula(Polynomial.full(2, 2), np.array([[0, 0, 0, 0, -1.0, 0]]))
+    return UniformTarget(Polynomial.full(2, 2), np.array([[0, 0, 0, 0, -1.0, 0]]))
 
 
 @cache
@@ -162,7 +162,7 @@ def spiral() -> Target:
 @cache
 def sine() -> Target:
     features = Functions(("sin(pi*x1)",), (lambda x: np.sin(np.pi * x[0]),))
-    return Formula(features, np.ones((1, 1)), real=True, low=(-1.0,), high=(1.0,))
+    return UniformTarget(features, np.ones((1, 1)), is_regression=True, low=(-1.0,), high=(1.0,))
 
 
 class Known(NamedTuple):

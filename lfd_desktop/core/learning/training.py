@@ -10,7 +10,7 @@ from lfd_desktop.core.data.sample import Sample, Signed
 from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.learning.pickers import Picker
 from lfd_desktop.core.learning.solvers import ridge
-from lfd_desktop.core.learning.updates import RULES, Recipe, Runs, safe_rate
+from lfd_desktop.core.learning.updates import RULES, Going, Recipe, safe_rate
 
 REASONS = ("converged", "limit", "diverged")
 CONVERGED, LIMIT, DIVERGED = range(3)
@@ -53,7 +53,7 @@ class Training:
         watch = _Watch.over(sample, recipe, w) if rule.has_rate else None
         pick = Picker(recipe.pick, sample.n, self._streams("pick"))
         sample = sample if rule.has_loss else Signed.of(sample)
-        runs = Runs(sample, recipe, pick, self.eta[:, None], _flat(sample) if rule.has_rate else w)
+        runs = Going(sample, recipe, pick, self.eta[:, None], _flat(sample) if rule.has_rate else w)
         for t in range(limit + 1):
             with np.errstate(all="ignore"):  # the step out of a diverged w may overflow; it is never taken
                 step = rule.step(runs, w, t, last)
@@ -75,7 +75,7 @@ class Training:
                     return
                 on = ~ended
                 going, w, g, last, fewest = going[on], w[on], g[on], last[on], fewest[on]
-                runs = Runs(runs.sample.only(on), recipe, pick, runs.eta[on], runs.flat[on])
+                runs = Going(runs.sample.only(on), recipe, pick, runs.eta[on], runs.flat[on])
                 watch = watch and _Watch(watch.ceiling[on], watch.safe_length[on])
 
 
@@ -115,7 +115,7 @@ class _Watch(NamedTuple):
         # Either loss is at most (‖w‖·‖z‖ + |y|)².
         return cls(ceiling, (np.sqrt(ceiling) - np.abs(sample.y).max(axis=-1)) / np.maximum(longest_z, 1e-100))
 
-    def diverged(self, runs: Runs, w: Floats) -> Mask:
+    def diverged(self, runs: Going, w: Floats) -> Mask:
         length = np.sqrt((w * w).sum(axis=-1))
         doubtful = ~(length <= self.safe_length)
         if not doubtful.any():

@@ -27,7 +27,7 @@ class Recipe(NamedTuple):
     at_most: int | None = None  # non-zero weights, for least squares
 
 
-class Runs(NamedTuple):
+class Going(NamedTuple):
     """The runs that are still going."""
 
     sample: Sample
@@ -37,33 +37,33 @@ class Runs(NamedTuple):
     flat: Floats  # (B, D): a gradient below this has vanished
 
 
-class Step(NamedTuple):
+class Proposal(NamedTuple):
     w: Floats  # w_{t+1}
     done: Mask  # w_t was the answer already
     picked: Ints | None = None
     mistakes: Ints | None = None  # of w_t
 
 
-def pla_step(runs: Runs, w: Floats, t: int, last: Ints) -> Step:
+def pla_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
     """Correct one mistake: w ← w + yₙzₙ."""
     wrong = runs.sample.wrong(w)
     mistakes = wrong.view(np.uint8).sum(axis=-1, dtype=np.int32)  # twice as fast as adding booleans
     n = runs.pick.mistake(wrong, mistakes, last)
     z_n, y_n = runs.sample.row(n)
-    return Step(w + y_n * z_n, done=mistakes == 0, picked=n, mistakes=mistakes)
+    return Proposal(w + y_n * z_n, done=mistakes == 0, picked=n, mistakes=mistakes)
 
 
-def gd_step(runs: Runs, w: Floats, t: int, last: Ints) -> Step:
+def gd_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
     """Roll downhill: w ← w − η∇E_aug(w), or a step of length η in that direction."""
     objective = runs.recipe.objective
     gradient = objective.gradient(runs.sample, w)
     eta = runs.eta
     if runs.recipe.unit_step:
         eta = eta / np.maximum(np.linalg.norm(gradient, axis=-1, keepdims=True), 1e-100)
-    return Step(objective.shrink(w - eta * gradient, eta, runs.sample.n), done=_at_minimum(runs, w, gradient))
+    return Proposal(objective.shrink(w - eta * gradient, eta, runs.sample.n), done=_at_minimum(runs, w, gradient))
 
 
-def sgd_step(runs: Runs, w: Floats, t: int, last: Ints) -> Step:
+def sgd_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
     """Roll downhill as one point sees it: w ← w − η∇err(w, zₙ, yₙ)."""
     sample, objective = runs.sample, runs.recipe.objective
     n = runs.pick.example(t, len(w))
@@ -72,27 +72,27 @@ def sgd_step(runs: Runs, w: Floats, t: int, last: Ints) -> Step:
     gradient = objective.loss.slope(s, y_n) * z_n + objective.decay(w, sample.n)
     new_epoch = t % sample.n == 0  # the true gradient costs as much as N steps
     done = _at_minimum(runs, w, objective.gradient(sample, w)) if new_epoch else np.zeros(len(w), dtype=bool)
-    return Step(objective.shrink(w - runs.eta * gradient, runs.eta, sample.n), done, picked=n)
+    return Proposal(objective.shrink(w - runs.eta * gradient, runs.eta, sample.n), done, picked=n)
 
 
-def solve_step(runs: Runs, w: Floats, t: int, last: Ints) -> Step:
+def solve_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
     """Go straight to the optimum: in one step for squared loss, in a few of Newton's for logistic."""
     sample, objective = runs.sample, runs.recipe.objective
     if objective.loss is not SQUARED:
         w_next, settled = newton(sample, w, objective)
-        return Step(w_next, done=settled | _no_minimum(runs, w))
+        return Proposal(w_next, done=settled | _no_minimum(runs, w))
     if t > 0:
-        return Step(w, done=np.ones(len(w), dtype=bool))
+        return Proposal(w, done=np.ones(len(w), dtype=bool))
     if runs.recipe.at_most:
         w = best_subset(sample.z, sample.y, runs.recipe.at_most)
     else:
         w = (lasso if objective.l1 else ridge)(sample.z, sample.y, objective.lambdas(w.shape[-1]))
-    return Step(w, done=np.zeros(len(w), dtype=bool))
+    return Proposal(w, done=np.zeros(len(w), dtype=bool))
 
 
-class Rule(NamedTuple):
+class UpdateRule(NamedTuple):
     title: str
-    step: Callable[[Runs, Floats, int, Ints], Step]
+    step: Callable[[Going, Floats, int, Ints], Proposal]
     has_loss: bool = True  # else it only counts mistakes, and only classifies
     picks: bool = False  # looks at one point a step
     has_rate: bool = False
@@ -100,11 +100,11 @@ class Rule(NamedTuple):
 
 
 RULES = {
-    "pla": Rule("Perceptron (PLA)", pla_step, has_loss=False, picks=True),
-    "pocket": Rule("Pocket", pla_step, has_loss=False, picks=True, pockets=True),
-    "gd": Rule("Gradient descent", gd_step, has_rate=True),
-    "sgd": Rule("Stochastic gradient descent", sgd_step, picks=True, has_rate=True),
-    "solve": Rule("Solve for the optimum", solve_step),
+    "pla": UpdateRule("Perceptron (PLA)", pla_step, has_loss=False, picks=True),
+    "pocket": UpdateRule("Pocket", pla_step, has_loss=False, picks=True, pockets=True),
+    "gd": UpdateRule("Gradient descent", gd_step, has_rate=True),
+    "sgd": UpdateRule("Stochastic gradient descent", sgd_step, picks=True, has_rate=True),
+    "solve": UpdateRule("Solve for the optimum", solve_step),
 }
 
 
@@ -123,14 +123,14 @@ def safe_rate(sample: Sample, recipe: Recipe) -> Floats:
     return np.floor(eta / digit + 1e-9) * digit
 
 
-def _at_minimum(runs: Runs, w: Floats, gradient: Floats) -> Mask:
+def _at_minimum(runs: Going, w: Floats, gradient: Floats) -> Mask:
     if runs.recipe.objective.l1:  # the loss still pulls on a weight at 0, but no harder than the penalty holds it
         gradient = (w - runs.recipe.objective.shrink(w - runs.eta * gradient, runs.eta, runs.sample.n)) / runs.eta
     vanished = np.asarray((np.abs(gradient) <= runs.flat).all(axis=-1))
     return vanished & ~_no_minimum(runs, w) if vanished.any() else vanished
 
 
-def _no_minimum(runs: Runs, w: Floats) -> Mask:
+def _no_minimum(runs: Going, w: Floats) -> Mask:
     """Once w separates the points, 2w has a lower cross-entropy, and so on without end."""
     objective = runs.recipe.objective
     if objective.loss is not LOGISTIC or objective.lam > 0:

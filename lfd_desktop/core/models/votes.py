@@ -10,9 +10,9 @@ from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.learning.losses import sign
 
 
-def answers(s: Floats, real: bool) -> Floats:
+def answers(s: Floats, is_regression: bool) -> Floats:
     """g(x) from its score. A classifier whose score is 0, or undefined, abstains."""
-    return s if real else sign(s).astype(float)
+    return s if is_regression else sign(s).astype(float)
 
 
 def bootstrap(streams: Streams, first: int, count: int, n: int, draws: int) -> Ints:
@@ -44,9 +44,9 @@ def linear_alphas(g: Floats, y: Floats) -> Floats:
 class Members:
     """Φ(x) = (g₁(x), …, g_M(x)). A blend is a linear model on these features, with α for its weights."""
 
-    def __init__(self, groups: Sequence[tuple[Features, Floats]], real: bool) -> None:
+    def __init__(self, groups: Sequence[tuple[Features, Floats]], is_regression: bool) -> None:
         """Each group is a transform, with a row of weights for each member that uses it."""
-        self.groups, self.real = groups, real
+        self.groups, self.is_regression = groups, is_regression
         self.each = [(features, w_m) for features, w in groups for w_m in w]
         self._counted: tuple[bytes, Floats, Floats] | None = None  # the last grid, its α and its scores
 
@@ -56,7 +56,7 @@ class Members:
 
     @np.errstate(all="ignore")
     def __call__(self, x: Floats) -> Floats:
-        return np.concatenate([answers(features(x) @ w.T, self.real) for features, w in self.groups], axis=-1)
+        return np.concatenate([answers(features(x) @ w.T, self.is_regression) for features, w in self.groups], axis=-1)
 
     @np.errstate(all="ignore")
     def average(self, x: Floats, alphas: Floats) -> Floats:
@@ -75,7 +75,7 @@ class Members:
         _, before, scores = self._counted
         for m in np.flatnonzero(w != before):
             features, w_m = self.each[m]
-            change = answers(features.on_grid(w_m, x1, x2), self.real)
+            change = answers(features.on_grid(w_m, x1, x2), self.is_regression)
             change *= w[m] - before[m]
             scores = np.add(scores, change, out=change)
         self._counted = grid, w.copy(), scores

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lfd_desktop.core.theory import bounds
 from lfd_desktop.core.theory.clopper_pearson import exact_interval
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.runs.measurements import Figures, Measure
+from lfd_desktop.model.runs.measurements import Measure, Measurements
 from lfd_desktop.model.settings.experiment import Bounds
 from lfd_desktop.model.settings.setup import Data
 
@@ -37,22 +37,22 @@ class Guarantees(NamedTuple):
     fixed: Guarantee  # Hoeffding at the training N, to set against VC
 
 
-def guarantees_of(figures: Figures, settings: Bounds) -> Guarantees | None:
+def guarantees_of(measured: Measurements, settings: Bounds) -> Guarantees | None:
     """None for regression, which no bound here covers."""
-    data = figures.run.setup.data
-    if data.real:
+    data = measured.run.setup.data
+    if data.is_regression:
         return None
-    on_test = bool(figures.e_test.n and not figures.e_val.n)
-    held, name = (figures.e_test, "E_test") if on_test else (figures.e_val, "E_val")
-    both = figures.e_test.n and figures.e_val.n
+    on_test = bool(measured.e_test.n and not measured.e_val.n)
+    held, name = (measured.e_test, "E_test") if on_test else (measured.e_val, "E_val")
+    both = measured.e_test.n and measured.e_val.n
     if_random = _RANDOM_ROWS if on_test else _if_random(data)
     return Guarantees(
         _hoeffding("Hoeffding", held, name, settings, settings.models, if_random),
         _exact(held, settings),
         _union(held, name, settings, if_random),
-        _hoeffding("Test set", figures.e_test, "E_test", settings, 1, _RANDOM_ROWS) if both else None,
-        _vc(figures, settings, _if_random(data)),
-        _fixed(figures.e_in.n, settings),
+        _hoeffding("Test set", measured.e_test, "E_test", settings, 1, _RANDOM_ROWS) if both else None,
+        _vc(measured, settings, _if_random(data)),
+        _fixed(measured.e_in.n, settings),
     )
 
 
@@ -117,12 +117,12 @@ def _exact(held: Measure, settings: Bounds) -> Guarantee:
     return Guarantee("Exact", sentence, None, interval, useful=settings.models == 1)
 
 
-def _vc(figures: Figures, settings: Bounds, if_random: str) -> Guarantee:
-    n, growth = figures.e_in.n, bounds.GROWTH[settings.growth](figures.d_vc)
+def _vc(measured: Measurements, settings: Bounds, if_random: str) -> Guarantee:
+    n, growth = measured.e_in.n, bounds.GROWTH[settings.growth](measured.d_vc)
     if not n:
         return Guarantee("VC", "needs training points.")
     epsilon = bounds.vc_epsilon(n, settings.delta, growth)
-    interval = _around(figures.e_in, epsilon)
+    interval = _around(measured.e_in, epsilon)
     useful = interval != (0, 1)
     if useful:
         chosen = "H itself was not chosen by the data" if settings.models > 1 else ""
@@ -130,7 +130,7 @@ def _vc(figures: Figures, settings: Bounds, if_random: str) -> Guarantee:
     else:
         sentence = f"guarantees nothing yet at N = {n:,}."
     if epsilon > settings.epsilon:
-        enough = vc_sample_size(figures.d_vc, settings.epsilon, settings.delta, settings.growth)
+        enough = vc_sample_size(measured.d_vc, settings.epsilon, settings.delta, settings.growth)
         sentence += f" It reaches ±{text.number(settings.epsilon)} at N = {enough:,}."
     form = "Sauer's sum" if settings.growth == "sauer" else "N to the power d_vc"
     chance = f"{_chance(bounds.vc_log_probability(n, settings.epsilon, growth), settings.epsilon)} m_H is {form}."

@@ -64,9 +64,9 @@ def oddities(run: Run) -> list[str]:
     x, y, found = data.points.x[run.train_rows], run.train.y[0], []
     if n == 1:
         found.append("One point cannot decide much. Add more.")
-    elif not data.real and y.min() == y.max():
+    elif not data.is_regression and y.min() == y.max():
         found.append(f"Every training point is {'+1' if y[0] > 0 else '−1'}. Add some of the other class.")
-    elif not data.real and _both_labels_on_a_spot(x, y):
+    elif not data.is_regression and _both_labels_on_a_spot(x, y):
         found.append("One spot carries both labels, so no boundary can get every point right.")
     if n > 2 and data.inputs == 2 and rank(x - x[0]) < 2:
         found.append("The points lie on one line, so they say nothing about either side of it.")

@@ -54,7 +54,7 @@ def update_of(run: Run, t: int) -> Update:
     if (n := run.picked(t)) is not None:
         z_n, y_n = train.z[0, n], train.y[0, n]
         s = float(w @ z_n)
-        label = text.number(y_n) if run.setup.data.real else "+1" if y_n > 0 else "−1"
+        label = text.number(y_n) if run.setup.data.is_regression else "+1" if y_n > 0 else "−1"
         said += f" Point {run.train_rows[n] + 1:,} has y = {label} and s = {text.number(s)}"
         middle = {"z_n": z_n} if run.rule.has_loss else {"y_n z_n": y_n * z_n}
         if run.rule.has_loss and objective.loss is LOGISTIC:

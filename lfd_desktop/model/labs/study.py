@@ -7,7 +7,7 @@ from typing import Self
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.schema import get
 
-Named = dict[str, float | None]
+Numbers = dict[str, float | None]
 
 
 class Study:
@@ -27,7 +27,7 @@ class Study:
         """Yields the share that is done. Whatever is made so far can be read meanwhile."""
         raise NotImplementedError
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         """The headline numbers by name, never NaN. Lessons quote and check these."""
         raise NotImplementedError
 

@@ -10,13 +10,13 @@ from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings import expressions
 from lfd_desktop.model.settings.limits import Refusal
 
-Figures = Mapping[str, float | None]
+Values = Mapping[str, float | None]
 _NAME = re.compile(r"(?<![\w.])(?!pi\b)[A-Za-z_][\w.]*\b(?!\s*\()")
 _PLACE = re.compile(r"(?<!_)\{([A-Za-z_][\w.]*)(%?)\}")
 _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "==": operator.eq, "<": operator.lt, ">": operator.gt}
 
 
-def holds(condition: str, figures: Figures) -> bool:
+def holds(condition: str, numbers: Values) -> bool:
     """False while a figure that it names is missing. Comparisons chain, as in `0.1 < e_out < 0.2`."""
     names = names_in(condition)
     numbered = _NAME.sub(lambda name: f"x{names.index(name[0]) + 1}", condition)
@@ -27,7 +27,7 @@ def holds(condition: str, figures: Figures) -> bool:
         sides = None
     if sides is None or len(parts) < 3 or len(sides.names) != len(parts[::2]):
         raise Refusal(f"{text.quoted(condition)} is not a comparison such as e_out < 0.12.")
-    values = sides(np.array([[figures.get(name) for name in names] or [0]], dtype=float))[0]
+    values = sides(np.array([[numbers.get(name) for name in names] or [0]], dtype=float))[0]
     return all(_COMPARISONS[sign](values[i], values[i + 1]) for i, sign in enumerate(parts[1::2]))
 
 
@@ -39,17 +39,17 @@ def quoted_in(words: str) -> list[str]:
     return [name for name, _ in _PLACE.findall(words)]
 
 
-def filled(words: str, figures: Figures | None, hidden: str = "") -> str:
+def filled(words: str, numbers: Values | None, hidden: str = "") -> str:
     """`{e_in}` as 0.050, and `{e_in%}` as 5%. A figure that is still being made is …, and a `hidden` one ?."""
 
     def spelled(place: re.Match[str]) -> str:
         if hidden and hidden in place[1]:
             return "?"
-        if figures is None:
+        if numbers is None:
             return "…"
-        if place[1] not in figures:
+        if place[1] not in numbers:
             return place[0]
-        value = figures[place[1]]
+        value = numbers[place[1]]
         if value is not None and place[2]:
             return f"{text.number(100 * value, 3)}%"
         if isinstance(value, int):

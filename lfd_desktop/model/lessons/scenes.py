@@ -8,7 +8,7 @@ import numpy as np
 from lfd_desktop.model.edits import SETTINGS, change
 from lfd_desktop.model.lessons.lesson import Settings, Step, by_path
 from lfd_desktop.model.runs import pins
-from lfd_desktop.model.runs.measurements import figures_of
+from lfd_desktop.model.runs.measurements import measure
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings import gestures, limits
 from lfd_desktop.model.settings.experiment import Experiment
@@ -28,7 +28,9 @@ def staged(experiment: Experiment, settings: Settings) -> Experiment:
         experiment = gestures.start_from(experiment, np.array(_converted("learner.weights", weights, list[float])))
     if rows is not None:
         rows, width = _converted("points", rows, list[list[float]]), experiment.data.inputs + 1
-        if {len(row) for row in rows} != {width} or not (experiment.data.real or {r[-1] for r in rows} <= {1, -1}):
+        if {len(row) for row in rows} != {width} or not (
+            experiment.data.is_regression or {r[-1] for r in rows} <= {1, -1}
+        ):
             raise Refusal(f"Each of the points needs {width} numbers: the inputs, then y (+1 or −1 to classify).")
         experiment = gestures.add(experiment, np.array(rows)[:, :-1], np.array(rows)[:, -1])
     return experiment
@@ -41,7 +43,7 @@ def with_pins(experiment: Experiment, step: Step) -> Experiment:
         run = Run(other.setup)
         if run.heavy or (run.train.z.size + 1000) * (run.limit if run.recipe.learner != "solve" else 10) > _PIN_WORK:
             raise Refusal("This run is too long to make as the step opens. Pin it in the window and add the scene.")
-        experiment = pins.pin(experiment, figures_of(run.finish(), other.step))
+        experiment = pins.pin(experiment, measure(run.finish(), other.step))
     return experiment
 
 

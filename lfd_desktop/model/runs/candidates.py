@@ -48,7 +48,7 @@ class Candidates:
         self.count = self.shape[0] * self.shape[1]
         self.features = [features_of(setup.data, self.setup_of(i, 0).model) for i in range(self.shape[0])]
         self.sizes = [len(features.names) for features in self.features]
-        self.error = squared if setup.data.real else zero_one
+        self.error = squared if setup.data.is_regression else zero_one
         self._widest = int(np.argmax(self.sizes))
         check_setup(self.setup_of(self._widest, 0))
 

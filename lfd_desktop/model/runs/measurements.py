@@ -25,7 +25,7 @@ class Measure(NamedTuple):
         return f"{self.mistakes or 0} of {self.n}"
 
 
-class Figures(NamedTuple):
+class Measurements(NamedTuple):
     run: Run
     t: int
     g: Floats
@@ -43,19 +43,19 @@ class Figures(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def figures_of(run: Run, t: int | None = None) -> Figures:
+def measure(run: Run, t: int | None = None) -> Measurements:
     """At step t, or at the last step made."""
     t = run.last if t is None else min(t, run.last)
     g, train, objective = run.g(t), run.train, run.recipe.objective
     loss = e_aug = baseline = None
     if train.n:
         plus = (train.y > 0).mean()
-        baseline = float(train.y.var() if run.setup.data.real else min(plus, 1 - plus))
+        baseline = float(train.y.var() if run.setup.data.is_regression else min(plus, 1 - plus))
     if train.n and run.rule.has_loss:
         loss = float(objective.mean_loss(train, g[None])[0])
         e_aug = loss + float(objective.penalty(g, train.n))
     e_in, e_val, e_test = (_measure(run, sample, g) for sample in (train, run.validation, run.test))
-    return Figures(run, t, g, e_in, e_val, e_test, finite(run.e_out(g)), finite(loss), finite(e_aug), baseline)
+    return Measurements(run, t, g, e_in, e_val, e_test, finite(run.e_out(g)), finite(loss), finite(e_aug), baseline)
 
 
 def finite(value: float | None) -> float | None:
@@ -66,4 +66,6 @@ def _measure(run: Run, sample: Sample, g: Floats) -> Measure:
     if not sample.n:
         return Measure(0)
     errors = run.error(sample.scores(g[None]), sample.y)[0]
-    return Measure(sample.n, finite(float(errors.mean())), None if run.setup.data.real else int(errors.sum()), errors)
+    return Measure(
+        sample.n, finite(float(errors.mean())), None if run.setup.data.is_regression else int(errors.sum()), errors
+    )

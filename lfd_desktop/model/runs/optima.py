@@ -51,7 +51,7 @@ class Optima:
 
         def excess(log_lam: float) -> Generator[None, None, float]:
             w = yield from self.at(math.exp(log_lam))
-            return math.log(max(size_of(self.run, w), 1e-300) / budget)
+            return math.log(max(weight_size(self.run, w), 1e-300) / budget)
 
         a = math.log(self.run.recipe.objective.lam or 1)
         over_a = yield from excess(a)
@@ -71,6 +71,6 @@ class Optima:
         return min(math.exp(b), _MOST)
 
 
-def size_of(run: Run, w: Floats) -> float:
+def weight_size(run: Run, w: Floats) -> float:
     """‖w‖², or ‖w‖₁ under L1, over the weights that are penalised."""
     return float(run.recipe.objective._replace(lam=1).penalty(w, 1))

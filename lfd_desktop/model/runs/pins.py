@@ -1,7 +1,7 @@
 """Pinning a run, to compare others with it."""
 
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment, Pin
@@ -11,12 +11,12 @@ from lfd_desktop.model.settings.schema import put
 LETTERS = "ABCDE"
 
 
-def pin(experiment: Experiment, figures: Figures) -> Experiment:
+def pin(experiment: Experiment, measured: Measurements) -> Experiment:
     if len(experiment.pins) >= limits.PINS:
         raise Refusal(f"At most {limits.PINS} runs can be pinned. Unpin them to start again.")
-    if not figures.e_in.n:
+    if not measured.e_in.n:
         raise Refusal("There is no run to pin yet. Place some points.")
-    new = Pin(describe(figures.run), figures.run.setup, figures.t, tuple(figures.g.tolist()))
+    new = Pin(describe(measured.run), measured.run.setup, measured.t, tuple(measured.g.tolist()))
     return put(experiment, {"pins": (*experiment.pins, new)})
 
 
@@ -24,7 +24,7 @@ def describe(run: Run) -> str:
     model, learner = run.setup.model, run.setup.learner
     sets = {"lines": "Q = 1", "polynomial": f"Q = {model.order}", "circles": "circles", "custom": "own features"}
     parts = [learner.name.upper() if len(learner.name) < 4 else learner.name, sets[model.hypothesis]]
-    if run.rule.has_loss and not run.setup.data.real and learner.loss == "squared":
+    if run.rule.has_loss and not run.setup.data.is_regression and learner.loss == "squared":
         parts.append("squared")
     if run.eta is not None:
         parts.append(f"η = {text.number(run.eta, 3)}")

@@ -6,7 +6,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
-def within(start: float, width: float, work: Generator[float | None, None, T]) -> Generator[float, None, T]:
+def as_part(start: float, width: float, work: Generator[float | None, None, T]) -> Generator[float, None, T]:
     """The same work as one stretch of a longer progress bar."""
     while True:
         try:
@@ -17,7 +17,7 @@ def within(start: float, width: float, work: Generator[float | None, None, T]) -
 
 def at_share(share: float, work: Generator[float | None, None, T]) -> Generator[float, None, T]:
     """Work that cannot tell its progress, while the bar stands at `share`."""
-    return within(share, 0, work)
+    return as_part(share, 0, work)
 
 
 def portions(total: int, at_once: int) -> Iterator[int]:

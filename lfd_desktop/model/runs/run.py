@@ -28,7 +28,7 @@ class Run:
         data = setup.data
         self.setup, self.recipe, self.rule = setup, recipe_of(setup), RULES[setup.learner.name]
         self.features, self.target = features_of(data, setup.model), target_of(data)
-        self.error = squared if data.real else zero_one
+        self.error = squared if data.is_regression else zero_one
         self.train_rows = np.flatnonzero(~data.points.held)
         self.last = -1
         self.finished = False

@@ -18,7 +18,7 @@ from lfd_desktop.core.data.features import Features
 from lfd_desktop.core.data.lattice import Estimator, lattice_of
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams
-from lfd_desktop.core.data.targets import Formula, Target, draw
+from lfd_desktop.core.data.targets import Target, UniformTarget, draw
 from lfd_desktop.core.learning.losses import SQUARED, squared
 from lfd_desktop.core.learning.training import Training, step_limit
 from lfd_desktop.core.learning.updates import RULES
@@ -70,7 +70,7 @@ def known_target(data: Data) -> Target:
 def is_random(data: Data) -> bool:
     """Whether each run can have an f of its own."""
     target = targets_of(data, Streams(0), 2) if data.known else None
-    return isinstance(target, Formula) and len(target.w) > 1
+    return isinstance(target, UniformTarget) and len(target.w) > 1
 
 
 def without_points(setup: Setup) -> Setup:
@@ -164,7 +164,9 @@ def split(sample: Sample, held: int) -> tuple[Sample, Sample]:
 @np.errstate(all="ignore")
 def errors(setup: Setup, sample: Sample, w: Floats) -> Floats:
     """Each run's 0/1 error on its sample, or its squared error when regressing."""
-    return _defined((squared(sample.scores(w), sample.y) if setup.data.real else sample.wrong(w)).mean(axis=-1))
+    return _defined(
+        (squared(sample.scores(w), sample.y) if setup.data.is_regression else sample.wrong(w)).mean(axis=-1)
+    )
 
 
 @np.errstate(invalid="ignore")
@@ -186,7 +188,7 @@ def true_errors(setup: Setup, batch: Batch, w: Floats) -> Generator[None, None, 
         return in_parts(lambda rows: e_out(target.only(rows), noise, features, w[rows]), len(w), at_once)
     usual = known_target(setup.data)
     estimate = _estimator(usual, features)  # type: ignore[arg-type]
-    own = target if isinstance(target, Formula) and target is not usual else None
+    own = target if isinstance(target, UniformTarget) and target is not usual else None
     return in_parts(lambda rows: estimate(w[rows], noise, own and own.only(rows)), len(w), estimate.at_once)
 
 
@@ -231,7 +233,7 @@ def _load(setup: Setup, n: int) -> float:
     """The part of a batch that one run takes up."""
     recipe, width = recipe_of(setup), _width(setup)
     target = target_of(setup.data)
-    labelling = len(target.features.names) if isinstance(target, Formula) else 1
+    labelling = len(target.features.names) if isinstance(target, UniformTarget) else 1
     loads = [n * max(width, labelling, 3) / _BATCH_ENTRIES]
     if RULES[recipe.learner].has_loss or recipe.start == "ridge":
         loads.append((n + 10 * width) * width**2 / 2e7)

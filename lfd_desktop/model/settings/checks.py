@@ -16,11 +16,11 @@ from lfd_desktop.model.settings.transform import check_values, features_of
 def check_settings(setup: Setup, rows: int) -> None:
     """The limits that follow from the settings alone, before any points are made."""
     data, learner = setup.data, setup.learner
-    if data.real and not RULES[learner.name].has_loss:
+    if data.is_regression and not RULES[learner.name].has_loss:
         raise Refusal(f"{RULES[learner.name].title} needs ±1 labels. To regress, use gd, sgd or solve.", "learner.name")
-    if data.real and learner.loss != "squared":
+    if data.is_regression and learner.loss != "squared":
         raise Refusal("Cross-entropy needs ±1 labels. To regress, use squared loss.", "learner.loss")
-    if not data.real and data.noise > 0.5:
+    if not data.is_regression and data.noise > 0.5:
         raise Refusal("Noise is the chance of a flipped label here, so it is at most 0.5.", "data.noise")
     limits.within(rows, limits.ROWS, "points")
     features = len(features_of(data, setup.model).names)
@@ -66,20 +66,22 @@ def _check_shapes(data: Data) -> None:
         limits.within(len(points), limits.ROWS, "points")
         if points.x.shape[1] != data.inputs:
             raise Refusal("The points do not match the columns.")
-        if not data.real and (np.abs(points.y) != 1).any():
+        if not data.is_regression and (np.abs(points.y) != 1).any():
             raise Refusal("A label is neither +1 nor −1.")
     if not data.known:
         return
     if (data.points.origin >= data.n).any():
         raise Refusal("A point is numbered past the end of its sample.")
-    if data.inputs > 2 - data.real or (data.target != OWN_BOUNDARY and data.inputs != 2 - data.real):
+    if data.inputs > 2 - data.is_regression or (data.target != OWN_BOUNDARY and data.inputs != 2 - data.is_regression):
         raise Refusal("The columns do not match the target.")
     if own := data.boundary:
         schema.verify(own)
         _check_numbers((*own.low, *own.high), "The target's range")
         _check_numbers(own.weights, "A weight of the target", 1e100)
         features = features_of(data, own.model)
-        if not len(own.low) == len(own.high) == data.inputs == 2 - data.real or len(own.weights) != len(features.names):
+        if not len(own.low) == len(own.high) == data.inputs == 2 - data.is_regression or len(own.weights) != len(
+            features.names
+        ):
             raise Refusal("The target does not match its features.")
     target_of(data)
 

@@ -71,7 +71,7 @@ def line_weights(setup: Setup, ends: Floats) -> Floats:
     x = low + span * np.random.default_rng(0).random((2 * len(features.names) + 10, data.inputs))
 
     def score(x: Floats) -> Floats:
-        if data.real:
+        if data.is_regression:
             return p[1] + (x[:, 0] - p[0]) * (q[1] - p[1]) / ((q[0] - p[0]) or 1e-6 * span[0])
         if setup.model.hypothesis == "circles":
             return ((q[: data.inputs] ** 2).sum() - (x**2).sum(axis=1)) / (span**2).mean() * 4
@@ -81,7 +81,7 @@ def line_weights(setup: Setup, ends: Floats) -> Floats:
         return (x - p) @ normal / np.linalg.norm(normal * span / 2)
 
     train = data.points[~data.points.held]
-    side = 1 if data.real or (np.sign(score(train.x)) * train.y).sum() >= 0 else -1
+    side = 1 if data.is_regression or (np.sign(score(train.x)) * train.y).sum() >= 0 else -1
     z, scores = np.nan_to_num(features(x), posinf=0, neginf=0), side * score(x)
     size = np.maximum(np.abs(z).max(axis=0), 1e-300)
     for used in (min(data.inputs + 1, len(size)), len(size)):  # the first few if they will do, to keep exact zeros
@@ -98,7 +98,7 @@ def set_weight(experiment: Experiment, w: Floats, j: int, value: float) -> Exper
 def as_target(experiment: Experiment, w: Floats) -> Experiment:
     """Make the hypothesis w the target, and draw an honest sample from it."""
     data = experiment.data
-    if data.inputs != 2 - data.real:
+    if data.inputs != 2 - data.is_regression:
         raise Refusal("A target needs a boundary over two inputs, or a curve over one.")
     if not w.any():
         raise Refusal("There is no boundary yet, since w = 0. Place points, or run the learner.")

@@ -6,7 +6,7 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Ints, Mask
 from lfd_desktop.core.data.streams import Streams
-from lfd_desktop.core.data.targets import TARGETS, Formula, Target, draw
+from lfd_desktop.core.data.targets import TARGETS, Target, UniformTarget, draw
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.points import Points
 from lfd_desktop.model.settings.schema import put
@@ -29,7 +29,7 @@ def targets_of(data: Data, streams: Streams, runs: int) -> Target:
     """The data's kind of target, drawn afresh for each run where it is random."""
     if data.target == OWN_BOUNDARY and (own := data.boundary):
         features = features_of(put(data, {"scale": own.scale}), own.model)
-        return Formula(features, np.array([own.weights]), data.real, own.low, own.high)
+        return UniformTarget(features, np.array([own.weights]), data.is_regression, own.low, own.high)
     if data.target not in TARGETS[data.task]:
         names = ", ".join(TARGETS[data.task])
         raise Refusal(f"There is no target “{data.target}” to {data.task}. Choose one of {names}.", "data.target")
@@ -38,11 +38,11 @@ def targets_of(data: Data, streams: Streams, runs: int) -> Target:
 
 def blank(data: Data) -> Data:
     """The same settings on the plain axes of their task, with no points."""
-    inputs = 1 if data.real else 2
+    inputs = 1 if data.is_regression else 2
     return put(
         data,
         {
-            "columns": ("x", "y") if data.real else ("x1", "x2", "y"),
+            "columns": ("x", "y") if data.is_regression else ("x1", "x2", "y"),
             "layout": None,
             "low": (-1.0,) * inputs,
             "high": (1.0,) * inputs,

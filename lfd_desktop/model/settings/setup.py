@@ -116,7 +116,7 @@ class Data(Group, frozen=True):
         return len(self.low)
 
     @property
-    def real(self) -> bool:
+    def is_regression(self) -> bool:
         return self.task == "regress"
 
     @property

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.labs.study import Named, Study, study_type, view_of
+from lfd_desktop.model.labs.study import Numbers, Study, study_type, view_of
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import faults, theme
@@ -61,8 +61,8 @@ class LabView(QWidget, Generic[S]):
         if refusal.path != "data.target":
             return ""
         data = self.document.experiment.data
-        links = [f"[Sample a known target](set:data.target={'sine' if data.real else 'circle'})"]
-        if data.inputs == 2 - data.real and len(data.points):
+        links = [f"[Sample a known target](set:data.target={'sine' if data.is_regression else 'circle'})"]
+        if data.inputs == 2 - data.is_regression and len(data.points):
             links.insert(0, "[Use this boundary as the target](action:use_as_target)")
         return "\u2003".join(links)
 
@@ -199,8 +199,8 @@ class Lab(Page):
     def left(self) -> Column:
         return self.view.left
 
-    def figures(self) -> Named | None:
-        return self.view.study.figures() if self.view.study and self.view.finished else None
+    def numbers(self) -> Numbers | None:
+        return self.view.study.numbers() if self.view.study and self.view.finished else None
 
     def refresh(self) -> None:
         if self.document.experiment.page == self._name:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from numpy.typing import ArrayLike
 
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.ui.widgets.cards import Card, row
 from lfd_desktop.ui.widgets.labels import Text, Tile
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Note, Rule
@@ -55,7 +55,9 @@ class Tiles(dict[str, Tile]):
             tile.value.setObjectName(f"lab_{name}")
         card.add(row(*self.values(), even=True))
 
-    def say(self, values: Named, remarks: Mapping[str, str], spell: Callable[[float | None], str] = text.error) -> None:
+    def say(
+        self, values: Numbers, remarks: Mapping[str, str], spell: Callable[[float | None], str] = text.error
+    ) -> None:
         """Only those with a remark are shown."""
         for name, tile in self.items():
             tile.setVisible(name in remarks)
@@ -64,10 +66,10 @@ class Tiles(dict[str, Tile]):
             elif name in remarks:
                 tile.say(spell(values[name]), remarks[name])
 
-    def say_means(self, figures: Named, spell: Callable[[float | None], str] = text.error) -> None:
+    def say_means(self, numbers: Numbers, spell: Callable[[float | None], str] = text.error) -> None:
         """Each over its standard error, unless it is the same in every run."""
-        errors = {name: figures.get(f"{name}_se") or 0 for name in self}
-        self.say(figures, {name: f"± {text.number(se, 2)}" * (se > 1e-15) for name, se in errors.items()}, spell)
+        errors = {name: numbers.get(f"{name}_se") or 0 for name in self}
+        self.say(numbers, {name: f"± {text.number(se, 2)}" * (se > 1e-15) for name, se in errors.items()}, spell)
 
 
 def dotted(x: ArrayLike, y: ArrayLike, role: str, label: str = "", dash: str = "", size: float = 6) -> list[Mark]:

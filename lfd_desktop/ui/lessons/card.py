@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.lessons.claims import filled
 from lfd_desktop.model.lessons.lesson import Challenge, Question
 from lfd_desktop.ui.lessons.guide import Guide
@@ -56,11 +56,11 @@ class _AnswerButton(QPushButton):
 
 
 class LessonCard(QFrame):
-    def __init__(self, guide: Guide, figures: Callable[[], Named | None]) -> None:
+    def __init__(self, guide: Guide, numbers: Callable[[], Numbers | None]) -> None:
         super().__init__()
         self.setObjectName("lesson")
         self.setProperty("kind", "lesson")
-        self._guide, self._figures = guide, figures
+        self._guide, self._numbers = guide, numbers
         self._hinted: object = None
         self.title, self.text = Text("", "accent", "title"), _Prose()
         self.ask, self.why, self.task, self.hint, self.verdict = _Prose(), _Prose(), _Prose(), Text("", "muted"), Text()
@@ -79,18 +79,18 @@ class LessonCard(QFrame):
     def refresh(self) -> None:
         guide = self._guide
         if step := guide.step:
-            figures = guide.with_settings(self._figures())
+            numbers = guide.with_settings(self._numbers())
             self.title.say(step.title)
-            self.text.say_or_hide(self._filled(step.text.strip(), figures))
+            self.text.say_or_hide(self._filled(step.text.strip(), numbers))
             for i, formula in enumerate(self._formulas):
                 formula.set(step.formulas[i] if i < len(step.formulas) else "")
                 formula.setVisible(i < len(step.formulas))
-            self._show_question(step.question, figures)
-            self._show_challenge(step.challenge, figures)
+            self._show_question(step.question, numbers)
+            self._show_challenge(step.challenge, numbers)
 
-    def _show_question(self, question: Question | None, figures: Named | None) -> None:
+    def _show_question(self, question: Question | None, numbers: Numbers | None) -> None:
         answers, chosen = question.answers if question else (), self._guide.answers.get(self._guide.index)
-        self.ask.say_or_hide(f"**Predict.** {self._filled(question.ask, figures)}" if question else "")
+        self.ask.say_or_hide(f"**Predict.** {self._filled(question.ask, numbers)}" if question else "")
         for i, each in enumerate(self.answers):
             each.setVisible(i < len(answers))
             each.setChecked(i == chosen)
@@ -98,21 +98,21 @@ class LessonCard(QFrame):
                 mark = "" if chosen is None else "✓ " if answers[i].right else "✗ " * (i == chosen)
                 each.words.say(mark + answers[i].text)
                 each.setAccessibleName(mark + answers[i].text)
-        self.why.say_or_hide("" if chosen is None else self._filled(answers[chosen].why, figures))
+        self.why.say_or_hide("" if chosen is None else self._filled(answers[chosen].why, numbers))
 
-    def _show_challenge(self, challenge: Challenge | None, figures: Named | None) -> None:
+    def _show_challenge(self, challenge: Challenge | None, numbers: Numbers | None) -> None:
         hinted = challenge is not None and challenge is self._hinted
-        self.task.say_or_hide(f"**Challenge.** {self._filled(challenge.task, figures)}" if challenge else "")
+        self.task.say_or_hide(f"**Challenge.** {self._filled(challenge.task, numbers)}" if challenge else "")
         self.hint.say_or_hide(challenge.hint if challenge and hinted else "")
         self._judging.setVisible(challenge is not None)
         if challenge:
-            verdict = self._guide.verdict(figures)
+            verdict = self._guide.verdict(numbers)
             self.verdict.say(*_VERDICTS[verdict])
             self._hint_button.setVisible(verdict == "open" and not hinted and bool(challenge.hint))
             self._solve.setVisible(verdict == "open" and (hinted or not challenge.hint) and bool(challenge.solution))
 
-    def _filled(self, words: str, figures: Named | None) -> str:
-        return filled(words, figures, hidden="" if self._guide.document.experiment.view.target else "e_out")
+    def _filled(self, words: str, numbers: Numbers | None) -> str:
+        return filled(words, numbers, hidden="" if self._guide.document.experiment.view.target else "e_out")
 
     def _show_hint(self) -> None:
         self._hinted = self._guide.step and self._guide.step.challenge

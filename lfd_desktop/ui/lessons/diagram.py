@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout
 
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.lessons.diagrams import DIAGRAMS, Box
 from lfd_desktop.ui.lessons.guide import Guide
 from lfd_desktop.ui.page import LEFT_WIDTH, Page, panel
@@ -31,7 +31,7 @@ class DiagramPage(Page):
     def left(self) -> Column:
         return self._left
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         return {}
 
     def refresh(self) -> None:

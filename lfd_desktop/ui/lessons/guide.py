@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from lfd_desktop.files import lessons
 from lfd_desktop.model import named
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.lessons import claims, scenes
 from lfd_desktop.model.lessons.lesson import Lesson, Settings, Step
 from lfd_desktop.model.settings.experiment import Experiment
@@ -104,21 +104,21 @@ class Guide(QObject):
         if self.step and self.step.challenge:
             self._apply(self._scene, self.step.challenge.solution)
 
-    def verdict(self, figures: Named | None) -> str:
+    def verdict(self, numbers: Numbers | None) -> str:
         """Of the step's challenge: "solved", "open", or "strayed" when other settings than its own were moved."""
         step = self.step
         if not (self.lesson and step and step.challenge):
             return "open"
         if not scenes.keeps_to_the_rules(step, self._scene, self.document.experiment):
             return "strayed"
-        if figures is None or not all(claims.holds(condition, figures) for condition in step.challenge.goal):
+        if numbers is None or not all(claims.holds(condition, numbers) for condition in step.challenge.goal):
             return "open"
         if progress.note(self.lesson, step):
             self.progressed.emit()
         return "solved"
 
-    def with_settings(self, figures: Named | None) -> Named | None:
-        return None if figures is None else named.of_settings(self.document.experiment) | figures
+    def with_settings(self, numbers: Numbers | None) -> Numbers | None:
+        return None if numbers is None else named.of_settings(self.document.experiment) | numbers
 
     def _apply(self, start: Experiment, settings: Settings) -> None:
         self.document.edit(lambda _: scenes.staged(start, settings))

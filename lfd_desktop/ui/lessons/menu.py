@@ -53,7 +53,7 @@ class LessonMenu(QObject):
 
     @property
     def card(self) -> LessonCard:
-        self._card = self._card or LessonCard(self._guide, lambda: self._page().figures())
+        self._card = self._card or LessonCard(self._guide, lambda: self._page().numbers())
         return self._card
 
     @property

@@ -14,7 +14,7 @@ from PySide6.QtGui import QBrush, QPainter
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.geometry.outlines import boundary
 from lfd_desktop.ui import theme
-from lfd_desktop.ui.widgets.marks import Curve, Frame, Mark
+from lfd_desktop.ui.widgets.marks import Curve, Extent, Mark
 from lfd_desktop.ui.widgets.plot import Plot
 
 Picture = Callable[[float, float], Sequence[Mark]]  # from the width and the height
@@ -33,8 +33,8 @@ class Patches(Mark):
     x: ArrayLike
     y: ArrayLike
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        x, y = frame.pixels(self.x, self.y)
+    def paint(self, painter: QPainter, extent: Extent) -> None:
+        x, y = extent.pixels(self.x, self.y)
         if len(x):
             painter.fillPath(pg.arrayToQPath(x, y, connect="finite"), QBrush(theme.colour(self.role, self.alpha)))
 
@@ -131,9 +131,9 @@ class Board(Plot):
         self.reframed.connect(self._compose)
 
     @property
-    def frame(self) -> Frame:
-        frame = super().frame
-        return frame._replace(left=0, right=frame.width, bottom=frame.height, top=0)
+    def extent(self) -> Extent:
+        extent = super().extent
+        return extent._replace(left=0, right=extent.width, bottom=extent.height, top=0)
 
     def show_picture(self, picture: Picture) -> None:
         """It is made again whenever the size changes."""
@@ -141,7 +141,7 @@ class Board(Plot):
         self._compose()
 
     def _compose(self) -> None:
-        frame = self.frame
-        self.draw(*self._picture(frame.width, frame.height))
-        if self.frame != frame:  # the legend took or gave up a row
-            self.draw(*self._picture(self.frame.width, self.frame.height))
+        extent = self.extent
+        self.draw(*self._picture(extent.width, extent.height))
+        if self.extent != extent:  # the legend took or gave up a row
+            self.draw(*self._picture(self.extent.width, self.extent.height))

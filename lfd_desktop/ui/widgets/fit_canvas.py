@@ -47,7 +47,10 @@ class FitCanvas(XSpace):
         marks: list[Mark] = []
         if w is not None and self.draws_hypotheses:
             scores = self.scores(features, w)
-            marks = [Curve(*self.trace(scores), width=2.6, label=name), *[self.shade(scores)] * (not self.data.real)]
+            marks = [
+                Curve(*self.trace(scores), width=2.6, label=name),
+                *[self.shade(scores)] * (not self.data.is_regression),
+            ]
         if w is not None and self.kind == "predicted":
             self.predictions = features(self.data.points.x) @ w
         self.bold.draw(*marks[:1])
@@ -55,7 +58,7 @@ class FitCanvas(XSpace):
 
     def show_thin(self, features: Features, w: Floats, label: str) -> None:
         """Many hypotheses as one faint bundle. Those that stay from the last call are not traced again."""
-        if self.is_new("thin frame", features, self.frame, self.kind, self.data.real):
+        if self.is_new("thin frame", features, self.extent, self.kind, self.data.is_regression):
             self._traced = {}
         rows = {row.tobytes(): row for row in w} if self.draws_hypotheses else {}
         if rows and rows.keys() == self._traced.keys() and self.thin.marks:
@@ -76,7 +79,7 @@ class FitCanvas(XSpace):
     @property
     def shrink(self) -> float:
         """Points of the usual size would crowd a small canvas."""
-        return min(1, max(0.55, round(min(self.frame.width, self.frame.height) / (_ROOMY * theme.look.marks), 1)))
+        return min(1, max(0.55, round(min(self.extent.width, self.extent.height) / (_ROOMY * theme.look.marks), 1)))
 
     def show_dots(self, marks: list[Mark]) -> None:
         self.dots.draw(*(replace(dots, size=dots.size * self.shrink) for dots in marks if isinstance(dots, Dots)))
@@ -89,8 +92,8 @@ class FitCanvas(XSpace):
     def _repaint(self) -> None:
         if self._paint is None:
             return
-        target, ends = target_of(self.data) if self._view.target else None, (self.frame.left, self.frame.right)
-        if self.is_new("target", target, self.frame, self.kind):
+        target, ends = target_of(self.data) if self._view.target else None, (self.extent.left, self.extent.right)
+        if self.is_new("target", target, self.extent, self.kind):
             diagonal = Curve(ends, ends, role="ghost", width=1.5, label="predicted = actual")
             self._target.draw(*([diagonal] if self.kind == "predicted" else self.target(target)))
         with np.errstate(all="ignore"):

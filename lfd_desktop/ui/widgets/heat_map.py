@@ -15,7 +15,7 @@ from lfd_desktop.model.explain import text
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.board import ARROWS
-from lfd_desktop.ui.widgets.marks import Curve, Frame, Mark, Note
+from lfd_desktop.ui.widgets.marks import Curve, Extent, Mark, Note
 from lfd_desktop.ui.widgets.plot import Plot
 
 Cell = tuple[int, int]  # row from the bottom, column from the left
@@ -56,17 +56,17 @@ class _Cells(Mark):
     scale: Scale
     numbered: bool
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, extent: Extent) -> None:
         rows, columns = np.nonzero(~np.isnan(self.values))
         values, font = self.values[rows, columns], theme.font(0.8)
-        width, height = frame.width / self.values.shape[1], frame.height / self.values.shape[0]
+        width, height = extent.width / self.values.shape[1], extent.height / self.values.shape[0]
         numbered = self.numbered and width > 3.3 * font.pixelSize() and height > 1.2 * font.pixelSize()
         gap = 0.5 * (min(width, height) > 8)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setFont(font)
         colours, inks = self.scale.colours(self.scale.shares(values)), (theme.colour("ink"), theme.colour("paper"))
         for row, column, value, colour in zip(rows.tolist(), columns.tolist(), values.tolist(), colours, strict=True):
-            box = QRectF(column * width, frame.height - (row + 1) * height, width, height)
+            box = QRectF(column * width, extent.height - (row + 1) * height, width, height)
             painter.fillRect(box.adjusted(gap, gap, -gap, -gap), colour)
             if numbered:
                 painter.setPen(max(inks, key=lambda ink: abs(_brightness(ink) - _brightness(colour))))
@@ -190,10 +190,10 @@ class HeatMap(Plot):
 
     def _name_cells(self) -> None:
         """As many of the names as have room."""
-        frame, font, (rows, columns) = self.frame, theme.font(0.88), self._names
+        extent, font, (rows, columns) = self.extent, theme.font(0.88), self._names
         widest = max((markup.laid_out(name, font).size().width() for name in columns), default=0)
         for side, names, share in (
-            ("left", rows, 1.25 * font.pixelSize() / frame.height),
-            ("bottom", columns, (widest + 8) / frame.width),
+            ("left", rows, 1.25 * font.pixelSize() / extent.height),
+            ("bottom", columns, (widest + 8) / extent.width),
         ):
             self.set_ticks(side, list(enumerate(names))[:: max(1, math.ceil(share * len(names)))])

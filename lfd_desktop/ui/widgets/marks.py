@@ -24,7 +24,7 @@ _FAR = 30_000  # pixels; Qt draws nothing sensible beyond
 _DASHES = {"dash": (4, 2.5), "dot": (1.5, 1.5)}
 
 
-class Frame(NamedTuple):
+class Extent(NamedTuple):
     """The part of the plane in view, and its size in pixels. On a log axis the edges are logarithms."""
 
     left: float
@@ -50,7 +50,7 @@ class Frame(NamedTuple):
         return 10 ** min(u, 300) if self.log_x else u, 10 ** min(v, 300) if self.log_y else v
 
 
-_SWATCH = Frame(0, 1, 0, 1, 1, 1, exporting=True)
+_SWATCH = Extent(0, 1, 0, 1, 1, 1, exporting=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Mark:
     alpha: float = 1.0
     label: str = ""  # puts it in the legend
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
+    def paint(self, painter: QPainter, extent: Extent) -> None:
         raise NotImplementedError
 
     def swatch(self, painter: QPainter, width: float, height: float) -> None:
@@ -85,16 +85,16 @@ class Curve(Mark):
     width: float = 2
     dash: str = ""  # or "dash", "dot"
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        x, y = frame.pixels(self.x, self.y)
+    def paint(self, painter: QPainter, extent: Extent) -> None:
+        x, y = extent.pixels(self.x, self.y)
         if len(x) < 2:
             return
         pen = self._pen(self.width, self.dash)
-        if self.width <= 1 and not frame.exporting:
+        if self.width <= 1 and not extent.exporting:
             pen.setWidthF(1)
             pen.setCosmetic(True)  # Qt's fast path
         painter.setPen(pen)
-        if frame.exporting or self.dash or self.width <= 1:
+        if extent.exporting or self.dash or self.width <= 1:
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
             return
@@ -115,10 +115,10 @@ class Rule(Mark):
     width: float = 1.5
     dash: str = ""
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        x, y = map(float, frame.pixels(self.x or 0, self.y or 0))
+    def paint(self, painter: QPainter, extent: Extent) -> None:
+        x, y = map(float, extent.pixels(self.x or 0, self.y or 0))
         painter.setPen(self._pen(self.width, self.dash))
-        painter.drawLine(QLineF(0, y, frame.width, y) if self.x is None else QLineF(x, 0, x, frame.height))
+        painter.drawLine(QLineF(0, y, extent.width, y) if self.x is None else QLineF(x, 0, x, extent.height))
 
     def swatch(self, painter: QPainter, width: float, height: float) -> None:
         replace(self, x=None, y=0.5).paint(painter, _SWATCH._replace(width=width, height=height))
@@ -134,13 +134,13 @@ class Dots(Mark):
     shape: str = "circle"  # or triangle, square, diamond, cross
     fill: str = "solid"
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        x, y = map(np.atleast_1d, frame.pixels(self.x, self.y))
+    def paint(self, painter: QPainter, extent: Extent) -> None:
+        x, y = map(np.atleast_1d, extent.pixels(self.x, self.y))
         size = self.size * theme.look.marks
-        seen = (x > -size) & (x < frame.width + size) & (y > -size) & (y < frame.height + size)
+        seen = (x > -size) & (x < extent.width + size) & (y > -size) & (y < extent.height + size)
         x, y = x[seen], y[seen]
         style = self.shape, size, self.fill, self.role, self.alpha
-        if not _is_raster(painter) or (frame.exporting and len(x) < 2000):
+        if not _is_raster(painter) or (extent.exporting and len(x) < 2000):
             path = _prepare_symbol(painter, *style)
             for across, down in zip(x.tolist(), y.tolist(), strict=True):
                 painter.drawPath(path.translated(across, down))
@@ -167,10 +167,10 @@ class Bars(Mark):
     bottom: ArrayLike
     top: ArrayLike
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        corners = (*frame.pixels(self.left, self.top), *frame.pixels(self.right, self.bottom))
+    def paint(self, painter: QPainter, extent: Extent) -> None:
+        corners = (*extent.pixels(self.left, self.top), *extent.pixels(self.right, self.bottom))
         edges = np.column_stack(np.broadcast_arrays(*map(np.atleast_1d, corners)))
-        edges = np.clip(edges[np.isfinite(edges).all(axis=1)], -1, [frame.width + 1, frame.height + 1] * 2)
+        edges = np.clip(edges[np.isfinite(edges).all(axis=1)], -1, [extent.width + 1, extent.height + 1] * 2)
         edges[:, 2:] -= edges[:, :2]
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour(self.role, self.alpha))
@@ -188,8 +188,8 @@ class Area(Mark):
     def between(cls, x: Floats, low: Floats, high: Floats, role: str, alpha: float = 0.2, label: str = "") -> "Area":
         return cls(np.r_[x, x[::-1]], np.r_[low, high[::-1]], role=role, alpha=alpha, label=label)
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        x, y = frame.pixels(self.x, self.y)
+    def paint(self, painter: QPainter, extent: Extent) -> None:
+        x, y = extent.pixels(self.x, self.y)
         defined = np.isfinite(x + y)
         painter.fillPath(pg.arrayToQPath(x[defined], y[defined]), QBrush(theme.colour(self.role, self.alpha)))
 
@@ -203,8 +203,8 @@ class Shade(Mark):
     roles: Sequence[str] = ("minus", "paper", "plus")
     smooth: bool = True
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        (left, right), (bottom, top) = frame.pixels(self.box[:2], self.box[2:])
+    def paint(self, painter: QPainter, extent: Extent) -> None:
+        (left, right), (bottom, top) = extent.pixels(self.box[:2], self.box[2:])
         colours = shading.blend(tuple(self.roles), self.alpha, theme.look.column)
         fill = shading.as_bitmap if _is_raster(painter) else shading.as_bands
         fill(painter, QRectF(left, top, right - left, bottom - top), self.levels[::-1], colours, self.smooth)
@@ -222,14 +222,14 @@ class Note(Mark):
     boxed: bool = False
     size: float = 0.92
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        x, y = (self.x * frame.width, (1 - self.y) * frame.height) if self.pinned else frame.pixels(self.x, self.y)
-        if not (-1 <= x <= frame.width + 1 and -1 <= y <= frame.height + 1):
+    def paint(self, painter: QPainter, extent: Extent) -> None:
+        x, y = (self.x * extent.width, (1 - self.y) * extent.height) if self.pinned else extent.pixels(self.x, self.y)
+        if not (-1 <= x <= extent.width + 1 and -1 <= y <= extent.height + 1):
             return
         font = theme.font(self.size)
         size = markup.laid_out(self.text, font).size()
-        left = max(min(float(x) - self.anchor[0] * size.width(), frame.width - size.width() - 4), 4)
-        top = max(min(float(y) - self.anchor[1] * size.height(), frame.height - size.height() - 1), 1)
+        left = max(min(float(x) - self.anchor[0] * size.width(), extent.width - size.width() - 4), 4)
+        top = max(min(float(y) - self.anchor[1] * size.height(), extent.height - size.height() - 1), 1)
         if self.boxed:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour("paper", 0.9))
@@ -244,8 +244,8 @@ class Arrow(Mark):
     name: str = ""
     width: float = 2
 
-    def paint(self, painter: QPainter, frame: Frame) -> None:
-        tail, tip = (np.array(frame.pixels(*end)) for end in (self.tail, self.tip))
+    def paint(self, painter: QPainter, extent: Extent) -> None:
+        tail, tip = (np.array(extent.pixels(*end)) for end in (self.tail, self.tip))
         length = np.hypot(*(tip - tail))
         if not length > 2:
             return
@@ -258,8 +258,8 @@ class Arrow(Mark):
         painter.setBrush(theme.colour(self.role, self.alpha))
         painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in (tip, neck + side, neck - side)]))
         if self.name:
-            x, y = frame.data(*(tip + theme.px(15) * along))
-            Note(x, y, self.name, boxed=True, size=1, role=self.role).paint(painter, frame)
+            x, y = extent.data(*(tip + theme.px(15) * along))
+            Note(x, y, self.name, boxed=True, size=1, role=self.role).paint(painter, extent)
 
 
 def _is_raster(painter: QPainter) -> bool:

@@ -13,7 +13,7 @@ from lfd_desktop.model.explain import text
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.legend import Legend
-from lfd_desktop.ui.widgets.marks import Frame, Mark
+from lfd_desktop.ui.widgets.marks import Extent, Mark
 
 Span = tuple[float, float]
 
@@ -46,10 +46,10 @@ class Layer(QGraphicsObject):
         return self._rect
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        frame = self._plot.frame
+        extent = self._plot.extent
         for mark in self.marks:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            mark.paint(painter, frame)
+            mark.paint(painter, extent)
 
 
 class _Axis(pg.AxisItem):
@@ -118,10 +118,10 @@ class Plot(pg.PlotWidget):
         self.restyle()
 
     @property
-    def frame(self) -> Frame:
+    def extent(self) -> Extent:
         (left, right), (bottom, top) = self.box.state["viewRange"]
         size = self.box.rect()
-        return Frame(left, right, bottom, top, max(size.width(), 1), max(size.height(), 1), *self._log, self.exporting)
+        return Extent(left, right, bottom, top, max(size.width(), 1), max(size.height(), 1), *self._log, self.exporting)
 
     @property
     def marks(self) -> list[Mark]:
@@ -227,10 +227,10 @@ class Plot(pg.PlotWidget):
         return event.position() - self.box.scenePos()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        frame = self.frame
-        centre = QPointF(*frame.data(about.x(), about.y())) if about is not None else None
-        spans = (frame.right - frame.left, frame.top - frame.bottom)
-        finest = 1e-9 * max(abs(frame.left), abs(frame.bottom), 1e-30)
+        extent = self.extent
+        centre = QPointF(*extent.data(about.x(), about.y())) if about is not None else None
+        spans = (extent.right - extent.left, extent.top - extent.bottom)
+        finest = 1e-9 * max(abs(extent.left), abs(extent.bottom), 1e-30)
         if (factor > 1 and max(spans) < 1e31) or (factor < 1 and min(spans) > finest):
             self.box.scaleBy((factor, factor), centre)
 
@@ -244,21 +244,21 @@ class Plot(pg.PlotWidget):
         if event.button() == Qt.MouseButton.MiddleButton and self.navigable:
             self.start_panning(event)
         elif event.button() == Qt.MouseButton.LeftButton and self.box.rect().contains(at):
-            self.pressed.emit(*self.frame.data(at.x(), at.y()))
+            self.pressed.emit(*self.extent.data(at.x(), at.y()))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        at, frame = self.place(event), self.frame
+        at, extent = self.place(event), self.extent
         if self._panning is not None:
-            (x0, y0), (x1, y1) = frame.data(self._panning.x(), self._panning.y()), frame.data(at.x(), at.y())
+            (x0, y0), (x1, y1) = extent.data(self._panning.x(), self._panning.y()), extent.data(at.x(), at.y())
             self._panning = at
             self.box.translateBy(x=x0 - x1, y=y0 - y1)
         elif event.buttons() & Qt.MouseButton.LeftButton:
-            self.pressed.emit(*frame.data(min(max(at.x(), 0), frame.width), min(max(at.y(), 0), frame.height)))
+            self.pressed.emit(*extent.data(min(max(at.x(), 0), extent.width), min(max(at.y(), 0), extent.height)))
         elif self.box.rect().contains(at):
-            self.hovered.emit(*frame.data(at.x(), at.y()))
+            self.hovered.emit(*extent.data(at.x(), at.y()))
         else:
             self.left.emit()
 

@@ -29,4 +29,6 @@ class Scene(FitCanvas):
         """Of very many points, the first few thousand."""
         x, y = x[:_MOST_POINTS], y[:_MOST_POINTS]
         size = 0.75 * point_size(len(y))
-        return class_dots(x[:, 0], y if self.data.real else x[:, 1], y, self.data.real, size, (label, ""), fill=fill)
+        return class_dots(
+            x[:, 0], y if self.data.is_regression else x[:, 1], y, self.data.is_regression, size, (label, ""), fill=fill
+        )

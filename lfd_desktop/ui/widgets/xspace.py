@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.features import Features
-from lfd_desktop.core.data.targets import Clouds, Formula, Target
+from lfd_desktop.core.data.targets import Clouds, Target, UniformTarget
 from lfd_desktop.core.learning.losses import theta
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings.experiment import View
@@ -41,14 +41,14 @@ def class_dots(
 def data_dots(data: Data, across: Floats, up: Floats, labelled: bool = False) -> list[Mark]:
     """The data's points at these places: training points solid and validation points hollow."""
     y, held, size = data.points.y, data.points.held, point_size(len(data.points))
-    names = ("training", "") if data.real else ("+1", "−1")
-    if data.layout and not data.real and data.layout.positive != "1":
+    names = ("training", "") if data.is_regression else ("+1", "−1")
+    if data.layout and not data.is_regression and data.layout.positive != "1":
         rest = data.layout.negative[0] if len(data.layout.negative) == 1 else "the rest"
         names = (Verbatim(f"+1 {data.layout.positive[:24]}"), Verbatim(f"−1 {rest[:24]}"))
-    marks = class_dots(across[~held], up[~held], y[~held], data.real, size, names if labelled else ("", ""))
+    marks = class_dots(across[~held], up[~held], y[~held], data.is_regression, size, names if labelled else ("", ""))
     if held.any():
         marks += class_dots(
-            across[held], up[held], y[held], data.real, size, ("validation" * labelled, ""), fill="hollow"
+            across[held], up[held], y[held], data.is_regression, size, ("validation" * labelled, ""), fill="hollow"
         )
     return marks
 
@@ -95,7 +95,7 @@ class XSpace(Plot):
     def kind(self) -> str:
         if self.data.inputs == 1:
             return "graph"
-        return "predicted" if self.data.real else "plane" if self.data.inputs == 2 else "pair"
+        return "predicted" if self.data.is_regression else "plane" if self.data.inputs == 2 else "pair"
 
     @property
     def draws_hypotheses(self) -> bool:
@@ -105,7 +105,7 @@ class XSpace(Plot):
         """Take the data's axes. The range is fitted only when they are new, so it never jumps on an edit."""
         self.data = data
         self.pair = (min(view.across, data.inputs - 1), min(view.up, data.inputs - 1)) if data.inputs > 2 else (0, 1)
-        new_curve = (data.seed, data.complexity) if data.real and data.known else None
+        new_curve = (data.seed, data.complexity) if data.is_regression and data.known else None
         axes = data.task, data.columns, data.low, data.high, data.source, data.target, self.pair, new_curve
         if axes != self._framed:
             self._framed = axes
@@ -127,7 +127,7 @@ class XSpace(Plot):
             across = np.r_[across, low[self.pair[0]], high[self.pair[0]]]
             if self.kind != "graph":
                 up = np.r_[up, low[self.pair[1]], high[self.pair[1]]]
-        if self.kind == "graph" and not (data.real and data.source and len(up)):
+        if self.kind == "graph" and not (data.is_regression and data.source and len(up)):
             up = np.r_[up, -1.5, 1.5] if not data.boundary or not len(up) else up
         if not len(across):
             across = up = np.array([-1.0, 1.0])
@@ -147,11 +147,11 @@ class XSpace(Plot):
 
     def grid(self, cell: float = CELL) -> tuple[Floats, Floats]:
         """Evenly spaced x and y that cover the view, `cell` pixels apart."""
-        frame = self.frame
-        cell = 1.5 if frame.exporting and cell == CELL else cell
+        extent = self.extent
+        cell = 1.5 if extent.exporting and cell == CELL else cell
         return (
-            np.linspace(frame.left, frame.right, int(frame.width / cell) + 2),
-            np.linspace(frame.bottom, frame.top, int(frame.height / cell) + 2),
+            np.linspace(extent.left, extent.right, int(extent.width / cell) + 2),
+            np.linspace(extent.bottom, extent.top, int(extent.height / cell) + 2),
         )
 
     @np.errstate(all="ignore")
@@ -163,7 +163,7 @@ class XSpace(Plot):
     def trace(self, scores: Floats, cell: float = CELL) -> tuple[Floats, Floats]:
         """The curve of a regression, or the boundary where the scores cross 0."""
         across, up = self.grid(cell)
-        if self.data.real:
+        if self.data.is_regression:
             return across, np.where(np.isfinite(scores[0]), scores[0], np.nan)
         return contour(across, up[[0, -1]], scores[[0, 0]]) if self.kind == "graph" else contour(across, up, scores)
 
@@ -172,17 +172,17 @@ class XSpace(Plot):
         return [Curve(*self.trace(self.scores(features, w, cell), cell), **look)] if self.draws_hypotheses else []
 
     def shade(self, scores: Floats, levels: Callable[[Floats], NDArray[np.uint8]] = sign_levels) -> Shade:
-        frame, (rows, columns) = self.frame, scores.shape
-        half_x = (frame.right - frame.left) / (columns - 1) / 2
-        half_y = (frame.top - frame.bottom) / max(rows - 1, 1) / 2
-        box = frame.left - half_x, frame.right + half_x, frame.bottom - half_y, frame.top + half_y
+        extent, (rows, columns) = self.extent, scores.shape
+        half_x = (extent.right - extent.left) / (columns - 1) / 2
+        half_y = (extent.top - extent.bottom) / max(rows - 1, 1) / 2
+        box = extent.left - half_x, extent.right + half_x, extent.bottom - half_y, extent.top + half_y
         return Shade(levels(scores), box, alpha=SHADING)
 
     def target(self, target: Target | None) -> list[Mark]:
         if target is None:
             return []
         look: dict[str, Any] = {"role": "e_out", "width": 2, "dash": "dot"}
-        if isinstance(target, Formula):
+        if isinstance(target, UniformTarget):
             return self.hypothesis(target.features, target.w[0], label="target f", **look)
         assert isinstance(target, Clouds)
         return [Curve(*self.trace(target.on_grid(*self.grid())), label="best boundary", **look)]

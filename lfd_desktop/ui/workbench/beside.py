@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.transform import features_of
 from lfd_desktop.ui import theme
@@ -46,16 +46,16 @@ class PlotBeside(Beside):
         self.caption.setFixedHeight(theme.px(46))
 
     def refresh(self) -> None:
-        figures = self.player.figures
+        measured = self.player.measured
         for choice in self.choices:
             choice.refresh(self.document.experiment)
-        if figures and figures.e_in.n:
-            self.draw(figures)
+        if measured and measured.e_in.n:
+            self.draw(measured)
         else:
             self.plot.wipe()
-            self.caption.say("Place some points first." if figures else "Working…")
+            self.caption.say("Place some points first." if measured else "Working…")
 
-    def draw(self, figures: Figures) -> None:
+    def draw(self, measured: Measurements) -> None:
         raise NotImplementedError
 
     def choose_features(self, name: Callable[[int, str], str]) -> list[Choice]:

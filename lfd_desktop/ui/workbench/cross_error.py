@@ -36,5 +36,5 @@ class CrossError(Text):
         if self._job.running or self._study is None:
             self.say("E_cv …", "e_cv")
         else:
-            found = self._study.figures()
+            found = self._study.numbers()
             self.say(f"E_cv **{text.error(found['e_cv'])}** ({found['folds']:,} folds) {self._study.remark()}", "e_cv")

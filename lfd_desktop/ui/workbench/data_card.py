@@ -34,15 +34,15 @@ class _ValidationSlider(Slider):
 
 class _NoiseSlider(Slider):
     def stops(self, experiment: Experiment) -> Sequence[Any]:
-        return _SIGMAS if experiment.data.real else super().stops(experiment)
+        return _SIGMAS if experiment.data.is_regression else super().stops(experiment)
 
     def spelled(self, experiment: Experiment, value: Any) -> str:
-        self.label.say("Noise σ" if experiment.data.real else "Noise")
-        return text.number(value) if experiment.data.real else text.percent(value)
+        self.label.say("Noise σ" if experiment.data.is_regression else "Noise")
+        return text.number(value) if experiment.data.is_regression else text.percent(value)
 
     def read(self, typed: str) -> Any:
         """The field shows a percentage, so a bare 5 means 5%, while 0.05 means that too."""
-        whole = typed.strip().isdecimal() and not self.document.experiment.data.real
+        whole = typed.strip().isdecimal() and not self.document.experiment.data.is_regression
         return super().read(typed.strip() + "%" * whole)
 
 
@@ -81,7 +81,7 @@ def data_card(document: Document, title: str = "1  DATA", validation: bool = Tru
     if validation:
         card.add(_ValidationSlider(document, "data.validate"), lambda e: len(e.data.points))
     for path in ("view.across", "view.up"):
-        card.add(Choice(document, path, options=_inputs), lambda e: e.data.inputs > 2 and not e.data.real)
+        card.add(Choice(document, path, options=_inputs), lambda e: e.data.inputs > 2 and not e.data.is_regression)
     card.add(button("New sample", lambda: new_sample(document)), known, key="data.sample")
     more = card.fold("More")
     more.sentence(
@@ -91,7 +91,7 @@ def data_card(document: Document, title: str = "1  DATA", validation: bool = Tru
     more.setting("data.seed")
     more.setting("data.in_order")
     as_target = button("Use this boundary as the target", lambda: document.asked.emit("action:use_as_target"))
-    more.add(as_target, lambda e: e.data.inputs == 2 - e.data.real, key="data.boundary")
+    more.add(as_target, lambda e: e.data.inputs == 2 - e.data.is_regression, key="data.boundary")
     return card
 
 
@@ -113,6 +113,6 @@ def _origin(experiment: Experiment) -> str:
         said = text.count(len(data.points), "point") + (f" of {data.inputs} inputs." if data.inputs > 2 else ".")
     if data.test:
         said += f" {text.count(len(data.test), 'test point')}."
-    if data.inputs > 2 - data.real:
-        said += f" All inputs train, so no {'curve' if data.real else 'boundary'} can be drawn truthfully."
+    if data.inputs > 2 - data.is_regression:
+        said += f" All inputs train, so no {'curve' if data.is_regression else 'boundary'} can be drawn truthfully."
     return Verbatim(said.strip())

@@ -5,10 +5,10 @@ import re
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from lfd_desktop.core.data.features import Polynomial
-from lfd_desktop.core.learning.updates import RULES, Rule
+from lfd_desktop.core.learning.updates import RULES, UpdateRule
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.report import size_of
+from lfd_desktop.model.report import describe_size
 from lfd_desktop.model.settings import expressions
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.transform import features_of, scaling
@@ -81,7 +81,7 @@ class _Monomials(Control):
 
 class _OrderSlider(Slider):
     def stops(self, experiment: Experiment) -> list[int]:
-        return list(super().stops(experiment))[not experiment.data.real :]
+        return list(super().stops(experiment))[not experiment.data.is_regression :]
 
 
 def hypothesis_card(document: Document, title: str = "2  HYPOTHESIS SET") -> Card:
@@ -99,7 +99,7 @@ def hypothesis_card(document: Document, title: str = "2  HYPOTHESIS SET") -> Car
     card.add(_Monomials(document), custom)
     card.setting("model.no_bias", custom)
     card.add(_Phi(document))
-    card.sentence(lambda e: size_of(e.setup))
+    card.sentence(lambda e: describe_size(e.setup))
     card.sentence(_scaling, key="data.scale")
     return card
 
@@ -112,7 +112,7 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
 
     card = Card(document, title)
     card.add(Choice(document, "learner.name", "", _learners))
-    card.setting("learner.loss", lambda e: rule(e).has_loss and not e.data.real)
+    card.setting("learner.loss", lambda e: rule(e).has_loss and not e.data.is_regression)
     card.setting("learner.eta", lambda e: rule(e).has_rate)
     if player:
         rate = card.add(Text("", "muted", "small"), lambda e: rule(e).has_rate and e.learner.eta is None, "learner.eta")
@@ -130,7 +130,7 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
     return card
 
 
-def rule(experiment: Experiment) -> Rule:
+def rule(experiment: Experiment) -> UpdateRule:
     return RULES[experiment.learner.name]
 
 
@@ -139,12 +139,12 @@ def _automatic_rate(player: Player) -> str:
 
 
 def _hypotheses(experiment: Experiment) -> dict[str, str]:
-    hidden = "circles" if experiment.data.real and experiment.model.hypothesis != "circles" else ""
+    hidden = "circles" if experiment.data.is_regression and experiment.model.hypothesis != "circles" else ""
     return {name: title for name, title in SETTINGS["model.hypothesis"].choices.items() if name != hidden}
 
 
 def _learners(experiment: Experiment) -> dict[str, str]:
-    return {name: each.title for name, each in RULES.items() if each.has_loss or not experiment.data.real}
+    return {name: each.title for name, each in RULES.items() if each.has_loss or not experiment.data.is_regression}
 
 
 def _scaling(experiment: Experiment) -> str:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidge
 
 from lfd_desktop.model import named
 from lfd_desktop.model.explain import notes
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import theme
@@ -85,13 +85,13 @@ class Workbench(Page):
     def left(self) -> Column:
         return self.choices
 
-    def figures(self) -> Named | None:
-        experiment, figures, pinned = self.document.experiment, self.player.figures, self._pinned.ready()
-        if not (figures and figures.run.finished and figures.run.setup == experiment.setup):
+    def numbers(self) -> Numbers | None:
+        experiment, measured, pinned = self.document.experiment, self.player.measured, self._pinned.ready()
+        if not (measured and measured.run.finished and measured.run.setup == experiment.setup):
             return None
         if len(pinned) < len(experiment.pins):
             return None
-        return named.of_workbench(experiment, figures, self.timeline.plot.curves, [each for _, _, each in pinned])
+        return named.of_workbench(experiment, measured, self.timeline.plot.curves, [each for _, _, each in pinned])
 
     def refresh(self) -> None:
         experiment, run = self.document.experiment, self.player.run
@@ -134,7 +134,7 @@ class Workbench(Page):
     def _choose(self, tool: str) -> None:
         self.tools.choose(tool)
         self._actions[f"tool_{tool}"].setChecked(True)
-        real = self.document.experiment.data.real
+        real = self.document.experiment.data.is_regression
         self.document.said.emit("Click to place a point, or drag one." if real and tool == "plus" else TOOLS[tool][1])
 
     def _lay_out(self) -> None:
@@ -191,7 +191,7 @@ class Workbench(Page):
         self._fit_toolbar()
         self._toolbar.setVisible(shows("points") or shows("view.beside"))
         self.timeline.setVisible(shows("timeline"))
-        real, name = experiment.data.real, experiment.view.beside
+        real, name = experiment.data.is_regression, experiment.view.beside
         for action in ("tool_minus", "tool_flip", "flip_selected"):
             self._actions[action].setEnabled(not real)
         for tool in ("minus", "flip"):

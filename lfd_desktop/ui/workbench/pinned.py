@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from PySide6.QtCore import QObject, Signal
 
 from lfd_desktop.model.runs.curves import Curves
-from lfd_desktop.model.runs.measurements import Figures, figures_of
+from lfd_desktop.model.runs.measurements import Measurements, measure
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Pin
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.jobs import Job
 
-Remade = tuple[Curves, Figures]
+Remade = tuple[Curves, Measurements]
 
 
 class PinnedRuns(QObject):
@@ -26,7 +26,7 @@ class PinnedRuns(QObject):
         document.changed.connect(self._follow)
         self._follow()
 
-    def ready(self) -> list[tuple[int, Curves, Figures]]:
+    def ready(self) -> list[tuple[int, Curves, Measurements]]:
         """With each pin's place in the list."""
         return [(i, *self._made[pin]) for i, pin in enumerate(self._pins) if pin in self._made]
 
@@ -44,4 +44,4 @@ def _remake(runs: dict[Pin, Run], made: dict[Pin, Remade]) -> Iterator[None]:
         curves = Curves(run)
         yield from run.grow()
         yield from curves.catch_up()
-        made[pin] = curves, figures_of(run, pin.step)
+        made[pin] = curves, measure(run, pin.step)

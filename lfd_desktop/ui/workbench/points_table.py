@@ -67,7 +67,7 @@ class _Points(QAbstractTableModel):
         value = float(points.x[n, j] if j < self.shown.inputs else points.y[n])
         if role not in (Role.DisplayRole, Role.EditRole):
             return None
-        if j == self.shown.inputs and not self.shown.real:
+        if j == self.shown.inputs and not self.shown.is_regression:
             return "+1" if value > 0 else "−1"
         return text.number(value, 4) if role == Role.DisplayRole else repr(value)
 
@@ -84,10 +84,12 @@ class _Points(QAbstractTableModel):
 
 def _typed(experiment: Experiment, n: int, j: int, typed: str) -> Experiment:
     data, value = experiment.data, _VALUE.read(typed)
-    if j == data.inputs and not data.real and abs(value) != 1:
+    if j == data.inputs and not data.is_regression and abs(value) != 1:
         raise Refusal(f"A label is +1 or −1, not {text.quoted(typed)}.")
     if n == len(data.points):
-        experiment = gestures.add(experiment, np.add(data.low, data.high)[None] / 2, np.array([float(not data.real)]))
+        experiment = gestures.add(
+            experiment, np.add(data.low, data.high)[None] / 2, np.array([float(not data.is_regression)])
+        )
     points = experiment.data.points
     cells = np.r_[points.x[n], points.y[n]]
     cells[j] = value

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.runs.optima import Optima, size_of
+from lfd_desktop.model.runs.optima import Optima, weight_size
 from lfd_desktop.model.runs.recipe import searches_subsets, subsets, uses_lambda
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment
@@ -68,7 +68,7 @@ class Budget(QWidget):
         if self._optima and self._optima.run is not run:
             self._job.cancel()
         self.name.say("‖w‖₁ ≤ C" if run.recipe.objective.l1 else "‖w‖² ≤ C")
-        size = None if optimum is None else size_of(run, optimum)
+        size = None if optimum is None else weight_size(run, optimum)
         self.field.put(text.number(size, 3))
         if size is not None:
             self.track.put(nearest(_STOPS, max(size, 1e-300), math.log), len(_STOPS) - 1)

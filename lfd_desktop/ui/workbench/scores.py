@@ -3,7 +3,7 @@
 import numpy as np
 
 from lfd_desktop.core.learning.losses import cross_entropy, squared, zero_one
-from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot
@@ -22,15 +22,15 @@ class Scores(PlotBeside):
         super().__init__(player, selection, Plot("Scores", "score s = wᵀz"))
         self._reach = 0.0
 
-    def draw(self, figures: Figures) -> None:
-        run, data, plot = figures.run, figures.run.setup.data, self.plot
-        s, y = run.scores(self.player.drawn(figures.t)[1]), data.points.y
+    def draw(self, measured: Measurements) -> None:
+        run, data, plot = measured.run, measured.run.setup.data, self.plot
+        s, y = run.scores(self.player.drawn(measured.t)[1]), data.points.y
         if plot.is_new("range", run, run.finished):
             widest = np.abs(s if run.stopped == "diverged" else run.scores(run.g(run.last))).max()
             self._reach = float(widest) or 1.0
-        plot.set_titles("score s = wᵀz", "y" * data.real)
-        plot.set_ticks("left", None if data.real else [(1, "+1"), (-1, "−1")])
-        if data.real:
+        plot.set_titles("score s = wᵀz", "y" * data.is_regression)
+        plot.set_ticks("left", None if data.is_regression else [(1, "+1"), (-1, "−1")])
+        if data.is_regression:
             span = (float(y.min()), float(y.max()))
             plot.set_range(span, span, pad=0.08)
             up, marks = y, list[Mark]([Curve(span, span, 2.6)])
@@ -53,16 +53,16 @@ class Measures(PlotBeside):
         super().__init__(player, selection, Plot("Error measures"))
         self._curves, self._points = self.plot.layer(cached=True), self.plot.layer()
 
-    def draw(self, figures: Figures) -> None:
-        run, data, plot = figures.run, figures.run.setup.data, self.plot
-        s, y, one = run.scores(self.player.drawn(figures.t)[1]), data.points.y, np.ones(())
-        reach = (float(np.ptp(y)) / 2 or 1.0) if data.real else 3.0
-        measures = _MEASURES[1:2] if data.real else _MEASURES
-        place, against = (s - y, 0 * one) if data.real else (y * s, one)
-        if plot.is_new("curves", data.real, reach):
+    def draw(self, measured: Measurements) -> None:
+        run, data, plot = measured.run, measured.run.setup.data, self.plot
+        s, y, one = run.scores(self.player.drawn(measured.t)[1]), data.points.y, np.ones(())
+        reach = (float(np.ptp(y)) / 2 or 1.0) if data.is_regression else 3.0
+        measures = _MEASURES[1:2] if data.is_regression else _MEASURES
+        place, against = (s - y, 0 * one) if data.is_regression else (y * s, one)
+        if plot.is_new("curves", data.is_regression, reach):
             along = np.linspace(-reach, reach, 601)
-            plot.set_titles("residual s − y" if data.real else "y·s", "error")
-            plot.set_range((-reach, reach), (0, reach**2 if data.real else 4), pad=0.03)
+            plot.set_titles("residual s − y" if data.is_regression else "y·s", "error")
+            plot.set_range((-reach, reach), (0, reach**2 if data.is_regression else 4), pad=0.03)
             self._curves.draw(
                 *(Curve(along, error(along, against), role=role, label=name) for name, error, role in measures)
             )
@@ -78,5 +78,5 @@ class Measures(PlotBeside):
             *marks, *(self.lit(place, error(place, against)) for _, error, _ in measures if len(self.selection.lit))
         )
         beyond = np.count_nonzero(np.abs(place[run.train_rows]) > reach)
-        said = "Each dot is a training point." + ("" if data.real else " Left of 0 it is a mistake.")
+        said = "Each dot is a training point." + ("" if data.is_regression else " Left of 0 it is a mistake.")
         self.caption.say(said + (f" {beyond:,} lie beyond the edges." if beyond else ""))

@@ -8,8 +8,8 @@ from lfd_desktop.core.geometry.conics import conic
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, Guarantee, Guarantees, guarantees_of
 from lfd_desktop.model.explain.update import update_of
-from lfd_desktop.model.report import further_figures
-from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.report import further_errors
+from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.pins import LETTERS
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.transform import scaling
@@ -93,7 +93,7 @@ class SidePanel(Column):
     def __init__(self, player: Player, actions: Actions, pinned: PinnedRuns) -> None:
         super().__init__(player.document, RIGHT_WIDTH)
         self._player, self._pinned = player, pinned
-        self._shown: tuple[Experiment | None, Figures | None] = None, None
+        self._shown: tuple[Experiment | None, Measurements | None] = None, None
         self._only: object = None
         self.errors = self.card("ERRORS")
         self._tiles = {name: Tile(f"E_{name[2:]}", name) for name in ("e_in", "e_val", "e_test", "e_out")}
@@ -125,8 +125,8 @@ class SidePanel(Column):
         card.add(button("Unpin all", actions["unpin"].trigger), key="view.per_example")
 
     def _build_bounds(self) -> None:
-        self.card("BOUNDS", lambda e: e.data.real).sentence(lambda _: SQUARED_ERROR, key="bounds")
-        self.bounds = card = self.card("WHERE CAN E_out BE?", lambda e: not e.data.real)
+        self.card("BOUNDS", lambda e: e.data.is_regression).sentence(lambda _: SQUARED_ERROR, key="bounds")
+        self.bounds = card = self.card("WHERE CAN E_out BE?", lambda e: not e.data.is_regression)
         self._intervals = card.add(_Intervals())
         self._bounds = {key: _Bound(key) for key in _FORMULAS}
         card.add(self._bounds["hoeffding"])
@@ -154,10 +154,10 @@ class SidePanel(Column):
             card.toggled.connect(self._show_again)
 
     def follow(self) -> None:
-        experiment, figures = self.document.experiment, self._player.figures
+        experiment, measured = self.document.experiment, self._player.measured
         if self.document.only != self._only:
             self._only, self._shown = self.document.only, (None, None)
-        if experiment is self._shown[0] and figures is self._shown[1]:
+        if experiment is self._shown[0] and measured is self._shown[1]:
             return
         if experiment is not self._shown[0]:
             self.refresh(experiment)
@@ -169,51 +169,51 @@ class SidePanel(Column):
             self._tiles["e_val"].setVisible(self._only is None or bool(experiment.data.points.held.any()))
             self._tiles["e_test"].setVisible(bool(experiment.data.test))
             self._tiles["e_out"].setVisible(experiment.data.known or not experiment.data.test)
-        self._shown = experiment, figures
+        self._shown = experiment, measured
         for card in (self.bounds, self._update, self._weights):
-            card.setEnabled(figures is not None)
-        if figures is None:
+            card.setEnabled(measured is not None)
+        if measured is None:
             for tile in self._tiles.values():
                 tile.say("…")
             self._further.say("Working…")
             return
-        self._show_errors(figures, experiment.view.target)
+        self._show_errors(measured, experiment.view.target)
         self._show_pins()
-        if bounds := guarantees_of(figures, experiment.bounds):
+        if bounds := guarantees_of(measured, experiment.bounds):
             self._intervals.show_bounds(
-                bounds, figures.e_out if experiment.view.target else None, experiment.bounds.models
+                bounds, measured.e_out if experiment.view.target else None, experiment.bounds.models
             )
             for key, widget in self._bounds.items():
                 if not widget.isHidden() and (bound := getattr(bounds, key)):
                     widget.say(bound, with_chance=self._more.unfolded)
         if self._update.unfolded:
-            self._show_update(figures)
+            self._show_update(measured)
         if self._weights.unfolded:
-            self._show_weights(figures)
+            self._show_weights(measured)
 
     def _show_again(self) -> None:
         self._shown = None, None
         self.follow()
 
-    def _show_errors(self, figures: Figures, revealed: bool) -> None:
-        for name, measure in (("e_in", figures.e_in), ("e_val", figures.e_val), ("e_test", figures.e_test)):
+    def _show_errors(self, measured: Measurements, revealed: bool) -> None:
+        for name, measure in (("e_in", measured.e_in), ("e_val", measured.e_val), ("e_test", measured.e_test)):
             self._tiles[name].say(
                 text.error(measure.value), measure.tally if measure.n or name == "e_in" else "none held"
             )
-        if figures.run.target is None:
+        if measured.run.target is None:
             self._tiles["e_out"].say(text.NONE, "f unknown")
         else:
             self._tiles["e_out"].say(
-                *((text.error(figures.e_out), "f is known") if revealed else ("?", "T reveals it"))
+                *((text.error(measured.e_out), "f is known") if revealed else ("?", "T reveals it"))
             )
-        rows = [f"{name} **{text.error(value)}** ({remark})" for name, value, remark in further_figures(figures)]
-        brief = self._only is not None and not figures.run.recipe.objective.lam
-        self._further.say("\n".join(rows[-1 if brief else bool(figures.e_test.n) :]))
+        rows = [f"{name} **{text.error(value)}** ({remark})" for name, value, remark in further_errors(measured)]
+        brief = self._only is not None and not measured.run.recipe.objective.lam
+        self._further.say("\n".join(rows[-1 if brief else bool(measured.e_test.n) :]))
 
     def _show_pins(self) -> None:
-        experiment, now = self.document.experiment, self._player.figures
+        experiment, now = self.document.experiment, self._player.measured
         if experiment.pins and now:
-            runs = [(LETTERS[i], f"series{i}", figures) for i, _, figures in self._pinned.ready()] + [
+            runs = [(LETTERS[i], f"series{i}", measured) for i, _, measured in self._pinned.ready()] + [
                 ("Now", "ink", now)
             ]
             rows = [
@@ -228,8 +228,8 @@ class SidePanel(Column):
             ]
             self._pins.set([("", "step", "E_in", "E_val", "E_out", "loss"), *rows], [role for _, role, _ in runs])
 
-    def _show_update(self, figures: Figures) -> None:
-        update, names = update_of(figures.run, figures.t), figures.run.features.names
+    def _show_update(self, measured: Measurements) -> None:
+        update, names = update_of(measured.run, measured.t), measured.run.features.names
         self._rule.set(update.latex)
         self._said.say(update.sentence)
         rows = [
@@ -240,13 +240,13 @@ class SidePanel(Column):
             rows.append(("…", *[""] * len(update.columns)))
         self._numbers.set([("", *update.columns), *rows] if update.columns else [])
 
-    def _show_weights(self, figures: Figures) -> None:
-        features, said = figures.run.features, "Type over a weight to set it by hand."
-        data = figures.run.setup.data
-        if isinstance(features, Polynomial) and features.order == 2 == data.inputs and not data.real:
-            shape = conic(features, figures.g)
+    def _show_weights(self, measured: Measurements) -> None:
+        features, said = measured.run.features, "Type over a weight to set it by hand."
+        data = measured.run.setup.data
+        if isinstance(features, Polynomial) and features.order == 2 == data.inputs and not data.is_regression:
+            shape = conic(features, measured.g)
             said = f"The boundary is **{_SHAPES.get(shape, f'a {shape}')}**. {said}"
         if scaling(features):
             said = f"These weigh the **scaled** inputs. [Use your own units](set:data.scale=none). {said}"
         self._shape.say(said)
-        self._table.show_weights(features.names, figures.g)
+        self._table.show_weights(features.names, measured.g)

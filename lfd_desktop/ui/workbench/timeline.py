@@ -104,11 +104,11 @@ class CurvePlot(Plot):
             else:
                 marks.append(Curve(steps, values, role=role, label=label))
             if len(values) and name != "current":
-                highest = max(highest, _height(values, run.setup.data.real or main == "loss"))
+                highest = max(highest, _height(values, run.setup.data.is_regression or main == "loss"))
         ends = [(c.run.last if c.run.finished else c.run.limit) * self._cost(c.run) for c, *_ in series]
         end = min(ends) if self._view.per_example and len(set(ends)) > 1 else max(ends)
         top = 0.6 if highest <= 0.6 and end > 12 else 1.02
-        if run.setup.data.real or main == "loss":
+        if run.setup.data.is_regression or main == "loss":
             top = _round_up(highest)
         self.set_range((0, max(end, 1)), (-0.02 * top, top))
         self.set_ticks("bottom", [(t, str(t)) for t in range(end + 1)] if end < 12 else None)
@@ -215,7 +215,7 @@ class Timeline(QFrame):
             else f"{max(player.t, 0):,} of …"
         )
         self._scrub.put(max(player.t, 0), last)
-        differ = run.rule.has_loss and (not run.setup.data.real or run.recipe.objective.lam > 0)
+        differ = run.rule.has_loss and (not run.setup.data.is_regression or run.recipe.objective.lam > 0)
         self._what.setVisible(differ and player.document.shows("view.curves"))
         self._what.refresh(player.document.experiment)
         state = run, player.at_end, run.separable, run.finished or run.last

@@ -82,8 +82,8 @@ class Tools(QObject):
         if gesture and event.type() == QEvent.Type.MouseMove:
             gesture.dragging = gesture.dragging or bool(np.hypot(*(at - gesture.start)) > _SLIP)
             if gesture.dragging:
-                frame = self.canvas.frame
-                gesture.drag(np.clip(at, 0, [frame.width, frame.height]))
+                extent = self.canvas.extent
+                gesture.drag(np.clip(at, 0, [extent.width, extent.height]))
             return True
         if gesture and event.type() == QEvent.Type.MouseButtonRelease:
             if not gesture.dragging:
@@ -101,7 +101,7 @@ class Tools(QObject):
                 self.selection.select(under)
             gesture.drag = self._mover(gesture, self.selection.rows) if len(under) else self._boxer(at)
             gesture.click = lambda: self.selection.select(under)
-        elif self.tool == "flip" and not self.canvas.data.real:
+        elif self.tool == "flip" and not self.canvas.data.is_regression:
             self._edit(lambda experiment: gestures.flip(experiment, under))
         elif self.tool == "line":
             gesture.drag = self._liner(at)
@@ -131,7 +131,7 @@ class Tools(QObject):
 
     def _add(self, pixels: Floats, label: float) -> bool:
         where, data = self._data(pixels), self.canvas.data
-        y = where[:, 1] if data.real else np.full(len(where), label)
+        y = where[:, 1] if data.is_regression else np.full(len(where), label)
         return self._edit(lambda experiment: gestures.add(self._if_placeable(experiment), where[:, : data.inputs], y))
 
     def _mover(self, gesture: _Gesture, rows: Ints) -> Drag:
@@ -140,7 +140,7 @@ class Tools(QObject):
         def move(at: Floats) -> None:
             shift, data = self._data(at) - grabbed, self.canvas.data
             if len(data.points) == len(points) and data.inputs == points.x.shape[1]:  # unless a key changed them
-                x, y = points.x[rows], points.y[rows] + shift[1] if data.real else None
+                x, y = points.x[rows], points.y[rows] + shift[1] if data.is_regression else None
                 self._edit(lambda e: gestures.edit(self._if_placeable(e), rows, x + shift[: data.inputs], y))
                 self.selection.hover(int(rows[0]) if len(rows) == 1 else None)
 
@@ -173,7 +173,7 @@ class Tools(QObject):
     def _liner(self, start: Floats) -> Drag:
         ends, moving = self._data(np.array([start, start])), 1
         if (handles := self._handles()) is not None:
-            away = np.hypot(*(np.transpose(self.canvas.frame.pixels(*handles.T)) - start).T)
+            away = np.hypot(*(np.transpose(self.canvas.extent.pixels(*handles.T)) - start).T)
             if away.min() < 14:
                 ends, moving = handles.copy(), int(away.argmin())
 
@@ -204,7 +204,7 @@ class Tools(QObject):
         self.canvas.tool_layer.draw(Dots(x, y, 1.4 * _BRUSH / theme.look.marks, fill="ring", role="ghost"))
 
     def _hover(self, x: float, y: float) -> None:
-        at = np.array(self.canvas.frame.pixels(x, y))
+        at = np.array(self.canvas.extent.pixels(x, y))
         self.selection.hover(next(iter(self._under(at).tolist()), None))
         if self.tool == "erase":
             self._draw_brush(at)
@@ -223,11 +223,11 @@ class Tools(QObject):
         return experiment
 
     def _data(self, pixels: Floats) -> Floats:
-        frame = self.canvas.frame
-        return np.array([frame.data(*place) for place in pixels.reshape(-1, 2)]).reshape(pixels.shape)
+        extent = self.canvas.extent
+        return np.array([extent.data(*place) for place in pixels.reshape(-1, 2)]).reshape(pixels.shape)
 
     def _distances(self, at: Floats) -> Floats:
-        across, down = self.canvas.frame.pixels(*self.canvas.places())
+        across, down = self.canvas.extent.pixels(*self.canvas.places())
         return np.sqrt((across - at[0]) ** 2 + (down - at[1]) ** 2)
 
     def _under(self, at: Floats) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.learning.surface import slice_of_error
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings import gestures
 from lfd_desktop.ui.jobs import Job
@@ -41,20 +41,22 @@ class WeightSpace(PlotBeside):
         self._job.finished.connect(lambda: self._surface.draw(*self._marks))
         self.stack.insertWidget(0, row(*self.choose_features(lambda j, name: f"w{text.low(j)} of {name}"), even=True))
 
-    def draw(self, figures: Figures) -> None:
-        run, plot, pair = figures.run, self.plot, list(chosen_pair(self.document.experiment))
+    def draw(self, measured: Measurements) -> None:
+        run, plot, pair = measured.run, self.plot, list(chosen_pair(self.document.experiment))
         through = self.player.optimum if run.rule.has_loss else run.g(run.last) if run.finished else None
-        if figures.d_vc < 2 or through is None:
+        if measured.d_vc < 2 or through is None:
             self._job.cancel()
             for layer in (self._surface, self._fixed, self._now):
                 layer.draw()
             plot.is_new("surface")
-            self.caption.say("Weight space needs at least two weights." if figures.d_vc < 2 else "Finding the optimum…")
+            self.caption.say(
+                "Weight space needs at least two weights." if measured.d_vc < 2 else "Finding the optimum…"
+            )
             return
         self._through = through
         if plot.is_new("run", run, pair):
             self._frame_run(run, pair, through)
-        if plot.is_new("surface", run, pair, plot.frame):
+        if plot.is_new("surface", run, pair, plot.extent):
             self._fixed.draw(*self._landmarks(run, pair, through))
             self._marks = []
             self._job.start(self._contours(run, pair, through, self._marks), now=0.004)
@@ -63,10 +65,10 @@ class WeightSpace(PlotBeside):
             # While only λ or the learner moves, the last contours stand in for a moment, which is calmer than none.
             if plot.is_new("slice", run.setup.data, run.features, pair) or not self._job.running:
                 self._surface.draw(*self._marks)
-        steps = np.unique(np.linspace(0, figures.t, min(figures.t + 1, _PATH_STEPS)).astype(int))
+        steps = np.unique(np.linspace(0, measured.t, min(measured.t + 1, _PATH_STEPS)).astype(int))
         if plot.is_new("path", run, pair):
             self._path = np.array([run.w(t)[pair] for t in range(run.last + 1)])
-        now = self.player.drawn(figures.t)[0][pair]
+        now = self.player.drawn(measured.t)[0][pair]
         path = np.vstack([self._path[steps[:-1]], now])
         if run.recipe.learner == "solve" and run.setup.learner.loss == "squared":
             path = path[-1:]  # one jump is no path
@@ -74,14 +76,14 @@ class WeightSpace(PlotBeside):
         if len(path) <= 61:
             marks.append(Dots(path[:, 0], path[:, 1], 5, role="minus"))
         self._now.draw(*marks, Dots(now[0], now[1], 10, role="picked"))
-        self.caption.say(_caption(run, figures.d_vc))
+        self.caption.say(_caption(run, measured.d_vc))
 
     def _frame_run(self, run: Run, pair: list[int], through: Floats) -> None:
         """Fit the view to new axes, or when the optimum has left it; never otherwise."""
-        plot, frame, data = self.plot, self.plot.frame, run.setup.data
+        plot, extent, data = self.plot, self.plot.extent, run.setup.data
         x, y = through[pair]
-        across, down = frame.pixels(x, y)
-        inside = 0.1 < across / frame.width < 0.9 and 0.1 < down / frame.height < 0.9
+        across, down = extent.pixels(x, y)
+        inside = 0.1 < across / extent.width < 0.9 and 0.1 < down / extent.height < 0.9
         loss = run.rule.has_loss and run.setup.learner.loss
         if plot.is_new("axes", run.features, pair, loss, data.task, data.target, data.source) or not inside:
             spots = np.array([through[pair], run.w(0)[pair], np.zeros(2)])
@@ -92,10 +94,10 @@ class WeightSpace(PlotBeside):
             self._drawing = False
 
     def _landmarks(self, run: Run, pair: list[int], through: Floats) -> list[Mark]:
-        objective, frame, spot = run.recipe.objective, self.plot.frame, through[pair]
+        objective, extent, spot = run.recipe.objective, self.plot.extent, through[pair]
         marks: list[Mark] = []
         if run.rule.has_loss and objective.lam:
-            across, up = np.linspace(frame.left, frame.right, 201), np.linspace(frame.bottom, frame.top, 201)
+            across, up = np.linspace(extent.left, extent.right, 201), np.linspace(extent.bottom, extent.top, 201)
             size, counts = np.abs if objective.l1 else np.square, objective.lambdas(len(through))[pair] > 0
             ball = contour(
                 across, up, counts[0] * size(across) + counts[1] * size(up)[:, None], size(spot[counts]).sum()
@@ -103,7 +105,7 @@ class WeightSpace(PlotBeside):
             marks.append(Curve(*ball, role="vc", label="‖w‖₁ = C" if objective.l1 else "‖w‖² = C"))
             downhill = -objective._replace(lam=0).gradient(run.train, through[None])[0, pair]
             if length := np.hypot(*downhill):
-                tip = spot + downhill / length * (frame.right - frame.left) / 6
+                tip = spot + downhill / length * (extent.right - extent.left) / 6
                 marks.append(Arrow(tuple(spot), tuple(tip), "−∇E_in", role="loss"))
             marks.append(Arrow((0, 0), tuple(spot), role="vc"))
             marks.append(Note(spot[0] / 2, spot[1] / 2, "**w**", (1.4, 1), role="vc", size=1.1))
@@ -111,14 +113,14 @@ class WeightSpace(PlotBeside):
         return [*marks, Dots(spot[0], spot[1], 19, "diamond", role="e_out", label=name)]
 
     def _contours(self, run: Run, pair: list[int], through: Floats, marks: list[Mark]) -> Iterator[None]:
-        frame, objective = self.plot.frame, run.recipe.objective
-        across, up = np.linspace(frame.left, frame.right, 97), np.linspace(frame.bottom, frame.top, 97)
+        extent, objective = self.plot.extent, run.recipe.objective
+        across, up = np.linspace(extent.left, extent.right, 97), np.linspace(extent.bottom, extent.top, 97)
         values = yield from slice_of_error(
             run.train, objective.loss if run.rule.has_loss else None, through, pair, across, up
         )
         low, rise = values.min(), np.ptp(values) or 1
         levels = (255 * (1 - np.sqrt((values - low) / rise))).astype(np.uint8)
-        marks.append(Shade(levels, frame[:4], ("paper", "loss"), alpha=0.3))
+        marks.append(Shade(levels, extent[:4], ("paper", "loss"), alpha=0.3))
         if run.rule.has_loss:
             lines = [contour(across, up, values, low + rise * (k / 9) ** 2.5) for k in range(1, 9)]
             marks += [Curve(*line, 1, role="ghost") for line in lines]

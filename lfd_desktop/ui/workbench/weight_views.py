@@ -3,7 +3,7 @@
 import numpy as np
 
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.optima import LAMBDAS, Optima
 from lfd_desktop.model.runs.recipe import uses_lambda
 from lfd_desktop.model.settings import gestures
@@ -28,9 +28,9 @@ class WeightBars(PlotBeside):
         self.plot.pressed.connect(self._set_weight)
         self.plot.released.connect(lambda: setattr(self, "_drag", None))
 
-    def draw(self, figures: Figures) -> None:
-        run, plot = figures.run, self.plot
-        g, names = self.player.drawn(figures.t)[1], run.features.names
+    def draw(self, measured: Measurements) -> None:
+        run, plot = measured.run, self.plot
+        g, names = self.player.drawn(measured.t)[1], run.features.names
         largest = float(np.abs(g).max())
         if self._drag is None and (largest > self._reach or plot.is_new("scale", run, run.finished)):
             largest = max(largest, float(np.abs(run.g(run.last)).max()) * (run.stopped != "diverged"))
@@ -50,11 +50,13 @@ class WeightBars(PlotBeside):
         self.caption.say(f"{np.count_nonzero(zero):,} of {len(g):,} are exactly 0. Drag a bar to set it by hand.")
 
     def _set_weight(self, x: float, y: float) -> None:
-        if figures := self.player.figures:
+        if measured := self.player.measured:
             j, gesture = self._drag = self._drag or (-round(y), object())
             step = 10 ** np.floor(np.log10(max(self._reach, 1e-300) / 15))  # round values, so that 0 can be hit
-            if 0 <= j < figures.d_vc:
-                self.player.set_by_hand(lambda e: gestures.set_weight(e, figures.g, j, round(x / step) * step), gesture)
+            if 0 <= j < measured.d_vc:
+                self.player.set_by_hand(
+                    lambda e: gestures.set_weight(e, measured.g, j, round(x / step) * step), gesture
+                )
 
 
 class WeightPaths(PlotBeside):
@@ -67,8 +69,8 @@ class WeightPaths(PlotBeside):
         self.plot.pressed.connect(self._set_lambda)
         self.plot.released.connect(lambda: setattr(self, "_drag", None))
 
-    def draw(self, figures: Figures) -> None:
-        run = figures.run
+    def draw(self, measured: Measurements) -> None:
+        run = measured.run
         if not (run.rule.has_loss and uses_lambda(run.setup.learner)):
             self._job.cancel()
             self.plot.wipe()

@@ -5,7 +5,7 @@ from PySide6.QtCore import QEasingCurve, QVariantAnimation
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.runs.measurements import Figures
+from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import button, row
@@ -35,17 +35,17 @@ class ZSpace(PlotBeside):
         choices = self.choose_features(lambda j, name: f"z{text.low(j)} = {name}")
         self.stack.insertWidget(0, row(row(*choices, even=True), self._morph_button))
 
-    def draw(self, figures: Figures) -> None:
-        run, data, plot = figures.run, figures.run.setup.data, self.plot
+    def draw(self, measured: Measurements) -> None:
+        run, data, plot = measured.run, measured.run.setup.data, self.plot
         pair = chosen_pair(self.document.experiment)
-        if data.real:  # y takes the vertical axis
-            pair = (min(self.document.experiment.view.first, figures.d_vc - 1),) * 2
+        if data.is_regression:  # y takes the vertical axis
+            pair = (min(self.document.experiment.view.first, measured.d_vc - 1),) * 2
         part = float(self.morph.currentValue()) if self.morph.state() == QVariantAnimation.State.Running else 1.0
-        self.choices[1].setVisible(not data.real)
+        self.choices[1].setVisible(not data.is_regression)
         if plot.is_new("points", run, pair, part):
             self._place_points(run, pair, part)
         others = [j for j, name in enumerate(run.features.names) if j not in pair and name != "1"]
-        g = self.player.drawn(figures.t)[1]
+        g = self.player.drawn(measured.t)[1]
         exact = not g[others].any()
         self._boundary.draw(*(self._straight(run, pair, g) if part == 1 else self._bending(run, pair, g, part)) * exact)
         self._lit.draw(self.lit(*self._places))
@@ -54,7 +54,7 @@ class ZSpace(PlotBeside):
             self.caption.say(f"The score also uses {more}, so no line here is exact. “Scores” always is.")
         elif not g.any():
             self.caption.say("With w = 0 there is no boundary yet.")
-        elif data.real:
+        elif data.is_regression:
             self.caption.say("A curve in X is a straight line in Z.")
         else:
             self.caption.say("In Z the boundary is exactly this straight line.")
@@ -64,7 +64,7 @@ class ZSpace(PlotBeside):
         points = data.points
         z = [run.by_row(lambda sample, j=j: sample.z[..., j]) for j in pair]  # type: ignore[misc]
         x = [points.x[:, 0], points.x[:, 1] if data.inputs > 1 else np.zeros(len(points))]
-        ends = np.array([[x[0], points.y], [z[0], points.y]] if data.real else [x, z])
+        ends = np.array([[x[0], points.y], [z[0], points.y]] if data.is_regression else [x, z])
         spans = np.stack([ends.min(axis=-1), ends.max(axis=-1)], axis=-1)
         if not plot.is_new("axes", run.features, pair, data.task, data.target, data.source):  # grow, but never shrink
             spans = np.stack(
@@ -74,14 +74,14 @@ class ZSpace(PlotBeside):
         across, up = (1 - part) * spans[0] + part * spans[1]
         plot.set_range(tuple(across), tuple(up), pad=0.06)
         titles = [Verbatim(f"z{text.low(j)} = {text.feature(run.features.names[j])}"[:40]) for j in pair]
-        plot.set_titles(*(("from X to Z…", " ") if part < 1 else (titles[0], "y" if data.real else titles[1])))
+        plot.set_titles(*(("from X to Z…", " ") if part < 1 else (titles[0], "y" if data.is_regression else titles[1])))
         self._points.draw(*data_dots(data, *self._places))
 
     def _straight(self, run: Run, pair: tuple[int, int], g: Floats) -> list[Mark]:
-        frame, names = self.plot.frame, run.features.names
+        extent, names = self.plot.extent, run.features.names
         constant = g[0] if names[0] == "1" and 0 not in pair else 0
-        across, up = np.array([frame.left, frame.right]), np.array([frame.bottom, frame.top])
-        if run.setup.data.real:
+        across, up = np.array([extent.left, extent.right]), np.array([extent.bottom, extent.top])
+        if run.setup.data.is_regression:
             return [Curve(across, constant + g[pair[0]] * across, 2.6)]
         slopes = g[pair[0]], g[pair[1]] * (pair[0] != pair[1])
         scores = constant + slopes[0] * across + slopes[1] * up[:, None]
@@ -98,10 +98,10 @@ class ZSpace(PlotBeside):
     def _bending(self, run: Run, pair: tuple[int, int], g: Floats, part: float) -> list[Mark]:
         """The boundary and a mesh over X, on their way to Z."""
         data = run.setup.data
-        if data.inputs != 2 - data.real:
+        if data.inputs != 2 - data.is_regression:
             return []
         across, up = (np.linspace(low, high, 81) for low, high in self._ranges[0])
-        if data.real:
+        if data.is_regression:
             z = run.features(across[:, None])
             return [Curve((1 - part) * across + part * z[:, pair[0]], z @ g, 2.6)]
 

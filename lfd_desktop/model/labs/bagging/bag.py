@@ -12,12 +12,12 @@ from lfd_desktop.core.lockstep import Lockstep
 from lfd_desktop.core.models.votes import Members, answers, bootstrap, times_drawn
 from lfd_desktop.model.labs.bagging import words
 from lfd_desktop.model.labs.parts import training_points
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.labs.words import diverged
 from lfd_desktop.model.runs import pins
 from lfd_desktop.model.runs.candidates import Candidates, Fits
-from lfd_desktop.model.runs.measurements import Figures, figures_of, finite
-from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.runs.measurements import Measurements, finite, measure
+from lfd_desktop.model.runs.progress import as_part
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment
@@ -33,7 +33,7 @@ class Bag(Study):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment)
         self.run = Run(experiment.setup)  # one fit to all the training points, to compare with
-        self.n, self.real = len(training_points(experiment.data)), experiment.data.real
+        self.n, self.is_regression = len(training_points(experiment.data)), experiment.data.is_regression
         self.size, self.draws = experiment.bagging.members, experiment.bagging.draws or self.n
         self._model = Candidates(experiment.setup)
         weights = self._model.sizes[0]
@@ -43,7 +43,7 @@ class Bag(Study):
         self.w = np.zeros((self.size, weights))
         self.curves = {name: np.full(self.size, np.nan) for name in _CURVES}
         self.made = self.diverged = self.one_class = 0  # members
-        self.single: Figures | None = None
+        self.single: Measurements | None = None
         self._streams = Streams(experiment.data.seed)
 
     @staticmethod
@@ -54,7 +54,7 @@ class Bag(Study):
         run = self.run
         for _ in run.grow():
             yield 0.0
-        self.single = figures_of(run)
+        self.single = measure(run)
         sets = {"e_in": run.train, "e_val": run.validation, "e_test": run.test}
         sets = {name: sample for name, sample in sets.items() if sample.n}
         sums = {name: np.zeros(sample.n) for name, sample in sets.items()}
@@ -65,10 +65,10 @@ class Bag(Study):
             rows = bootstrap(self._streams, first, min(most, self.size - first), self.n, self.draws)
             part, sample = slice(first, first + len(rows)), run.train.take(rows)
             fits = Fits(self._model, sample, Lockstep(self._streams.seed))
-            yield from within(first / self.size, len(rows) / 2 / self.size, fits.grow())
+            yield from as_part(first / self.size, len(rows) / 2 / self.size, fits.grow())
             self.w[part] = fits.w[0][:, 0]
             self.diverged += fits.diverged
-            self.one_class += 0 if self.real else int((np.ptp(sample.y, axis=1) == 0).sum())
+            self.one_class += 0 if self.is_regression else int((np.ptp(sample.y, axis=1) == 0).sum())
             self._count(part, rows, sets, sums)
             for m in range(first, part.stop) if run.target else ():
                 self._true_errors(m, voters)
@@ -87,7 +87,7 @@ class Bag(Study):
 
         error, curves = self.run.error, self.curves
         for name, sample in sets.items():
-            g = answers(sample.scores(self.w[part]), self.real)
+            g = answers(sample.scores(self.w[part]), self.is_regression)
             blend = running(name, g) / np.arange(part.start + 1, part.stop + 1)[:, None]
             curves[name][part] = error(blend, sample.y).mean(axis=-1)
             curves[f"member_{name}"][part] = error(g, sample.y).mean(axis=-1)
@@ -97,13 +97,15 @@ class Bag(Study):
                 errors = error(running("e_oob", g * out) / voters, sample.y)
                 curves["oob_points"][part] = judged = np.count_nonzero(voters, axis=-1)
                 curves["e_oob"][part] = errors.sum(axis=-1, where=voters > 0) / judged
-                curves["ties"][part] = np.nan if self.real else np.count_nonzero(blend == 0, axis=-1)
+                curves["ties"][part] = np.nan if self.is_regression else np.count_nonzero(blend == 0, axis=-1)
 
     @np.errstate(all="ignore")
     def _true_errors(self, m: int, voters: Members) -> None:
         run, noise = self.run, self.run.setup.data.noise
         assert run.target
-        features, w = (run.features, self.w[: m + 1].mean(axis=0)) if self.real else (voters, self.alphas(m + 1))
+        features, w = (
+            (run.features, self.w[: m + 1].mean(axis=0)) if self.is_regression else (voters, self.alphas(m + 1))
+        )
         self.curves["member_e_out"][m] = e_out(run.target, noise, run.features, self.w[m, None])[0]
         self.curves["e_out"][m] = e_out(run.target, noise, features, w[None])[0]
 
@@ -113,7 +115,7 @@ class Bag(Study):
         return min(self.experiment.bagging.added or self.size, self.made)
 
     def members(self) -> Members:
-        return Members([(self.run.features, self.w)], self.real)
+        return Members([(self.run.features, self.w)], self.is_regression)
 
     def alphas(self, added: int) -> Floats:
         """One vote for each member that is in the bag."""
@@ -128,20 +130,22 @@ class Bag(Study):
         m = self.added
         if not m:
             return experiment
-        w = self.w[:m].mean(axis=0) if self.real else self.w[m - 1]
+        w = self.w[:m].mean(axis=0) if self.is_regression else self.w[m - 1]
         by_hand = {"learner.start": "hand", "learner.weights": tuple(w.tolist()), "learner.steps": 0}
-        after = pins.pin(experiment, figures_of(Run(put(experiment.setup, by_hand)).finish(), 0))
-        label = f"{'average of' if self.real else 'member'} {m:,}: {pins.describe(self.run)}"
+        after = pins.pin(experiment, measure(Run(put(experiment.setup, by_hand)).finish(), 0))
+        label = f"{'average of' if self.is_regression else 'member'} {m:,}: {pins.describe(self.run)}"
         return put(after, {"pins": (*experiment.pins, put(after.pins[-1], {"label": label})), "page": "workbench"})
 
     def remark(self) -> str:
         y = self.run.setup.data.points.y[self.run.train_rows]
-        return diverged(self.diverged, "member") or words.oddity(self.one_class, not self.real and y.min() == y.max())
+        return diverged(self.diverged, "member") or words.oddity(
+            self.one_class, not self.is_regression and y.min() == y.max()
+        )
 
     @np.errstate(all="ignore")
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         m, single = self.added, self.single
-        found: Named = {"members": m, "draws": self.draws}
+        found: Numbers = {"members": m, "draws": self.draws}
         for name, curve in self.curves.items():
             found[name] = finite(float(curve[:m].mean() if name.startswith("member") else curve[m - 1])) if m else None
         alone, blended = single and single.e_out, found["e_out"]

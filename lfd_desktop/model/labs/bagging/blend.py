@@ -11,7 +11,7 @@ from lfd_desktop.core.learning.losses import squared, zero_one
 from lfd_desktop.core.models.votes import Members, linear_alphas
 from lfd_desktop.core.theory.bounds import hoeffding_epsilon
 from lfd_desktop.model.labs.parts import parts_of
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.runs import pins
 from lfd_desktop.model.runs.candidates import Candidates
 from lfd_desktop.model.runs.measurements import finite
@@ -78,18 +78,20 @@ class Blend(Study):
                 yield (place + run.last / (run.limit + 1)) / (len(self._runs) + 1)
             self.pins[place] = Pin(pins.describe(run), run.setup, run.last, tuple(run.g(run.last).tolist()))
         groups = [(_features(pin), np.array([pin.weights])) for pin in self.pins.values()]
-        members, g = Members(groups, data.real), {}
+        members, g = Members(groups, data.is_regression), {}
         for name, some in self._parts.items():
             for features, _ in groups:
                 check_values(features, some.x)
                 yield 0.9
             g[name] = members(some.x), some.y
-        if data.real and not all(np.abs(answers).max() < 1e150 for answers, _ in g.values()):
+        if data.is_regression and not all(np.abs(answers).max() < 1e150 for answers, _ in g.values()):
             raise Refusal("One of these runs diverged, and is too large to blend. Lower η.", "learner.eta")
         alphas = (
-            linear_alphas(*g["e_val"]) if self.linear else np.full(len(groups), 1 / len(groups) if data.real else 1.0)
+            linear_alphas(*g["e_val"])
+            if self.linear
+            else np.full(len(groups), 1 / len(groups) if data.is_regression else 1.0)
         )
-        error = squared if data.real else zero_one
+        error = squared if data.is_regression else zero_one
         errors = {name: error(np.c_[of, of @ alphas], y[:, None]).mean(axis=0) for name, (of, y) in g.items()}
         if self.target:
             true = []
@@ -98,23 +100,23 @@ class Blend(Study):
                 with np.errstate(all="ignore"):
                     true.append(e_out(self.target, data.noise, features, w)[0])
             errors["e_out"] = np.array(true)
-        if not data.real:
+        if not data.is_regression:
             margins = g["e_in"][0] @ alphas * g["e_in"][1]
             self.ties, self.wrong[~points.held] = int(np.count_nonzero(margins == 0)), margins <= 0
         self.seen = _seen_in_training(points, [pin.setup.data.points for pin in self.pins.values()])
-        self.alphas, self.errors, self.members = alphas, errors, Members(groups, data.real)
+        self.alphas, self.errors, self.members = alphas, errors, Members(groups, data.is_regression)
 
     @property
     def clean(self) -> bool:
         """Whether G was fixed before the validation points were looked at."""
         return self.k > 0 and not self.linear and not self.seen and self.experiment.bounds.models == 1
 
-    def figures(self) -> Named:
-        bounded, done = self.clean and not self.data.real, self.members is not None
-        found: Named = {
+    def numbers(self) -> Numbers:
+        bounded, done = self.clean and not self.data.is_regression, self.members is not None
+        found: Numbers = {
             "members": len(self.alphas),
             "used": int(np.count_nonzero(self.alphas)),
-            "ties": self.ties if done and not self.data.real else None,
+            "ties": self.ties if done and not self.data.is_regression else None,
             "hoeffding_epsilon": hoeffding_epsilon(self.k, self.experiment.bounds.delta) if bounded else None,
         }
         alphas = dict(zip(self.pins, self.alphas.tolist(), strict=True)) if done else {}

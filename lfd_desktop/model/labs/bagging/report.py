@@ -5,7 +5,7 @@ from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, Guarantee, guara
 from lfd_desktop.model.labs.bagging import words
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.report import Report, values_of
-from lfd_desktop.model.runs.measurements import Figures, Measure, finite
+from lfd_desktop.model.runs.measurements import Measure, Measurements, finite
 from lfd_desktop.model.settings.experiment import Experiment
 
 _OF_ONE_RUN = ("weights", "step", "steps", "stopped", "eta", "d_vc", "vc_epsilon", "fixed_h_epsilon")
@@ -13,38 +13,38 @@ _OF_ONE_RUN = ("weights", "step", "steps", "stopped", "eta", "d_vc", "vc_epsilon
 
 def report(experiment: Experiment) -> Report:
     bag = Bag(experiment).finish()
-    named, blend = bag.figures(), figures_of_blend(bag)
+    named, blend = bag.numbers(), measure_blend(bag)
     values = values_of(blend, experiment) | dict.fromkeys(_OF_ONE_RUN) | named
     values |= {name: None if named[name] is None else int(named[name] or 0) for name in ("oob_points", "ties")}
-    if bag.real:  # an average of linear models is one of them
+    if bag.is_regression:  # an average of linear models is one of them
         values["weights"] = [finite(w_j) for w_j in bag.w[: bag.added].mean(axis=0).tolist()]
     return Report(values, _lines(bag, blend))
 
 
-def figures_of_blend(bag: Bag) -> Figures:
+def measure_blend(bag: Bag) -> Measurements:
     """G's errors in the shape that the bounds read."""
     assert bag.single
-    named, single = bag.figures(), bag.single
+    named, single = bag.numbers(), bag.single
 
-    def measure(name: str) -> Measure:
+    def error(name: str) -> Measure:
         n, value = getattr(single, name).n, named[name]
-        return Measure(n, value, None if bag.real or value is None else round(value * n))
+        return Measure(n, value, None if bag.is_regression or value is None else round(value * n))
 
-    e_in, e_val, e_test = map(measure, ("e_in", "e_val", "e_test"))
+    e_in, e_val, e_test = map(error, ("e_in", "e_val", "e_test"))
     return single._replace(e_in=e_in, e_val=e_val, e_test=e_test, e_out=named["e_out"], loss=None, e_aug=None)
 
 
 def held_out_bound(bag: Bag) -> Guarantee | None:
     """Hoeffding, or the union bound after a selection: G is one hypothesis, however many members it has."""
-    blend, settings = figures_of_blend(bag), bag.experiment.bounds
+    blend, settings = measure_blend(bag), bag.experiment.bounds
     bounds = guarantees_of(blend, settings)
     return bounds and (bounds.union if settings.models > 1 else bounds.hoeffding)
 
 
-def _lines(bag: Bag, blend: Figures) -> list[str]:
-    named, members = bag.figures(), text.count(bag.added, "member")
+def _lines(bag: Bag, blend: Measurements) -> list[str]:
+    named, members = bag.numbers(), text.count(bag.added, "member")
     lines = [
-        f"{bag.run.rule.title}: the {'average' if bag.real else 'vote'} of {members}, "
+        f"{bag.run.rule.title}: the {'average' if bag.is_regression else 'vote'} of {members}, "
         f"each fitted to {text.count(bag.draws, 'draw')} from {text.count(bag.n, 'training point')}.",
         *filter(None, [bag.remark()]),
         "",

@@ -13,7 +13,7 @@ from lfd_desktop.core.theory.dichotomies import conflict, counts_of_first, label
 from lfd_desktop.core.theory.growth import SETS
 from lfd_desktop.model.labs.growth.gestures import labeling_of, lying
 from lfd_desktop.model.labs.growth.places import EDGE
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.settings.experiment import Experiment
 
 
@@ -76,7 +76,7 @@ class Counted(Study):
         )
         return max(on_each_line, default=len(self.spots))
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         hypotheses, total = self.hypotheses, len(self.possible)
         m_h = hypotheses.m_h(self.n)
         assert m_h is not None
@@ -129,7 +129,7 @@ class Bounded(Study):
             return None
         return bounds.sample_size(lambda n: self.half_width(form, n), epsilon)
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         sauer = "sauer" if "sauer" in self.forms else "m_h"
         return {
             "n": self.n,

@@ -10,7 +10,7 @@ from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.theory import binomial, bounds
 from lfd_desktop.core.theory.finite_sets import FLIPS_A_WORD, heads
 from lfd_desktop.model.labs.hoeffding.marbles import streams_of
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.runs.progress import portions
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment
@@ -97,13 +97,13 @@ class Coins(Study):
         """The fewest flips that bring the union bound down to this."""
         return bounds.hoeffding_size(self.epsilon, chance, self.m)
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         bad, nu, played, again = self.bad, np.arange(self.n + 1) / self.n, self.played, self.again
 
         def measured(amount: np.typing.ArrayLike) -> float | None:
             return float(np.sum(amount)) / played if played else None
 
-        found: Named = {"coins": self.m, "flips": self.n, "epsilon": self.epsilon, "games": played}
+        found: Numbers = {"coins": self.m, "flips": self.n, "epsilon": self.epsilon, "games": played}
         for name, pick in self.picks.items():
             found[f"{name}_measured"] = measured(self.tallies[pick][bad])
             found[f"{name}_exact"] = min(float(self.chances[pick][bad].sum()), 1)

@@ -12,7 +12,7 @@ from lfd_desktop.core.theory import bounds
 from lfd_desktop.core.theory.finite_sets import best_of_first, mistakes_of_each
 from lfd_desktop.core.theory.summary import all_but, share_of, summarize
 from lfd_desktop.model.labs.hoeffding.marbles import LINES, F, streams_of
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.runs.progress import portions
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment
@@ -95,7 +95,7 @@ class Lines(Study):
     def bound(self, m: int) -> float:
         return bounds.hoeffding_epsilon(self.n, self.experiment.bounds.delta, m)
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         m, asked, column = self.experiment.hoeffding.lines, self.experiment.bounds, self.column
         e_in, true = self.e_in[:, column], self.e_out[:, column]
         gap = summarize(true - e_in)

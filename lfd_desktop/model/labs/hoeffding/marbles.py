@@ -10,16 +10,16 @@ from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.data.e_out import e_out
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.data.streams import Streams
-from lfd_desktop.core.data.targets import Formula
+from lfd_desktop.core.data.targets import UniformTarget
 from lfd_desktop.core.theory import binomial, bounds
 from lfd_desktop.core.theory.summary import share_of
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.runs.progress import portions
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment
 
 LINES = Polynomial.full(1, 2)
-F = Formula(LINES, np.array([[0.1, -0.5, 1.0]]))  # the target wherever this lab has one
+F = UniformTarget(LINES, np.array([[0.1, -0.5, 1.0]]))  # the target wherever this lab has one
 _SAMPLES_AT_ONCE, _POINTS_AT_ONCE = 50_000, 60_000
 _MOST_POINTS = 1_000_000_000
 
@@ -82,7 +82,7 @@ class Sampled(Study):
     def log_bound(self) -> float:
         return bounds.hoeffding_log_probability(self.n, self.epsilon)
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         drawn = self.drawn
         return {
             "mu": self.mu,
@@ -161,8 +161,8 @@ class Sizes(Bin):
         """Where the bound falls to 1, and begins to say something."""
         return bounds.hoeffding_size(self.epsilon, 1)
 
-    def figures(self) -> Named:
-        return super().figures() | {"n_for_one": self.n_for_one, "n_needed": self.n_needed}
+    def numbers(self) -> Numbers:
+        return super().numbers() | {"n_for_one": self.n_for_one, "n_needed": self.n_needed}
 
     def _sizes(self, count: int) -> set[int]:
         return set(np.geomspace(1, self.largest, count).round().astype(int).tolist())
@@ -176,7 +176,7 @@ class Fixed(Sampled):
         settings = experiment.hoeffding
         limits.within(settings.n * settings.samples, _MOST_POINTS, "points (N times the samples)", "hoeffding.samples")
         angle = math.radians(settings.angle)
-        self.h = Formula(LINES, np.array([[-settings.offset, math.cos(angle), math.sin(angle)]]))
+        self.h = UniformTarget(LINES, np.array([[-settings.offset, math.cos(angle), math.sin(angle)]]))
         self.mu = round(float(e_out(F, 0, LINES, self.h.w)[0]), 12)  # so that a round area is exactly round
         self.x: Floats = np.empty((0, 2))
         self.wrong: Mask = np.empty(0, dtype=bool)
@@ -196,7 +196,7 @@ class Fixed(Sampled):
                 self.x, self.wrong = x[: self.n].copy(), wrong[0].copy()
             yield wrong.sum(axis=1)
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         """The sample on show is the first, which holds still while h is dragged."""
         e_in = share_of(self.wrong)
-        return super().figures() | {"nu": e_in, "e_in": e_in, "e_out": self.mu}
+        return super().numbers() | {"nu": e_in, "e_in": e_in, "e_out": self.mu}

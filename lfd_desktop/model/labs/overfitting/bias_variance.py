@@ -7,14 +7,14 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.e_out import regression_nodes
-from lfd_desktop.core.data.targets import Formula
+from lfd_desktop.core.data.targets import UniformTarget
 from lfd_desktop.core.theory.summary import Moments, Tally, summarize
 from lfd_desktop.model.labs.examples import reseeded
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.runs import trials
 from lfd_desktop.model.runs.candidates import polynomial
 from lfd_desktop.model.runs.measurements import finite
-from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.runs.progress import as_part
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.transform import features_of
@@ -37,7 +37,9 @@ _MODELS = {
 
 def case_of(experiment: Experiment) -> str:
     case = experiment.overfitting.case
-    return case if case != "auto" else "workbench" if experiment.data.real and experiment.data.known else "line"
+    return (
+        case if case != "auto" else "workbench" if experiment.data.is_regression and experiment.data.known else "line"
+    )
 
 
 def classic_changes(experiment: Experiment) -> dict[str, Any]:
@@ -61,10 +63,10 @@ class BiasVariance(Study):
         if case_of(experiment) != "workbench":
             self.setup = reseeded(experiment, classic_changes(experiment))
         data = self.setup.data
-        if not data.real:
+        if not data.is_regression:
             raise Refusal("Bias and variance add up for squared error only, and the workbench classifies.", "data.task")
         target = trials.known_target(data)
-        assert isinstance(target, Formula)
+        assert isinstance(target, UniformTarget)
         self.target, self.features = target, features_of(data, self.setup.model)
         self.n = data.n - trials.held_out(data)
         trials.check_work(self.setup, self.n, self.runs, "overfitting.bias_runs")
@@ -87,7 +89,7 @@ class BiasVariance(Study):
 
     def grow(self) -> Iterator[float]:
         for _, batch, start, width in trials.in_turns([trials.batches(self.setup, self.n, self.runs)], self.runs):
-            fits = yield from within(start, width, trials.fit(self.setup, batch))
+            fits = yield from as_part(start, width, trials.fit(self.setup, batch))
             with np.errstate(all="ignore"):
                 g = fits.w @ self._z.T
             self.first = self.first or (batch.x[0, :, 0].copy(), batch.y[0].copy())
@@ -97,7 +99,7 @@ class BiasVariance(Study):
             self.tally.add(e_in=fits.e_in, e_out=fits.e_out)
 
     @np.errstate(all="ignore")
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         e_out, noise = self.tally["e_out"], self.setup.data.noise**2
         bias, variance = (
             float(part @ self._shares) if len(e_out) else np.nan

@@ -9,7 +9,7 @@ from lfd_desktop.core.data.features import Features, feature_count
 from lfd_desktop.model.labs.fitted import Fitted
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.parts import training_points
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.runs.candidates import Candidates
 from lfd_desktop.model.runs.measurements import finite
 from lfd_desktop.model.runs.recipe import uses_lambda
@@ -59,7 +59,7 @@ class Comparison(Study):
         spent = {"bounds.models": len(self.cells)} if len(self.fitted.parts) > 1 else {}
         return self.candidates.changes(*self.cells[m]) | orders.solving(self.experiment) | spent | {"step": None}
 
-    def errors_of(self, m: int | None, prefix: str) -> Named:
+    def errors_of(self, m: int | None, prefix: str) -> Numbers:
         return {f"{prefix}_{name}": self.error(name, m) for name in ("e_in", *JUDGES)}
 
 
@@ -71,8 +71,8 @@ class TwoFits(Comparison):
     def key(experiment: Experiment) -> object:
         return orders.setup_of(experiment), orders.asked(experiment)
 
-    def figures(self) -> Named:
-        found: Named = {"n_train": self.n}
+    def numbers(self) -> Numbers:
+        found: Numbers = {"n_train": self.n}
         for m, name in enumerate(orders.NAMES):
             found |= self.errors_of(m, name) | {f"{name}_order": self.order(m)}
             found[f"{name}_features"] = self.candidates.sizes[m]
@@ -91,7 +91,7 @@ class Message(Comparison):
         if self.of_lambda:
             super().__init__(experiment, [highest], LAMBDAS)
         else:
-            super().__init__(experiment, range(min(not data.real, highest), highest + 1))
+            super().__init__(experiment, range(min(not data.is_regression, highest), highest + 1))
         self.places = np.array(LAMBDAS if self.of_lambda else self.candidates.orders, dtype=float)
 
     @staticmethod
@@ -114,8 +114,8 @@ class Message(Comparison):
         best = self.best(self.judge(with_target))
         return self.nearest(place) if place is not None else len(self.cells) - 1 if best is None else best
 
-    def figures(self) -> Named:
-        found: Named = {"n_train": self.n}
+    def numbers(self) -> Numbers:
+        found: Numbers = {"n_train": self.n}
         models = {
             "best": self.best(self.judge()),
             "by_e_in": self.best("e_in"),

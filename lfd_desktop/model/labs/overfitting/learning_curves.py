@@ -6,11 +6,11 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.e_out import regression_nodes
-from lfd_desktop.core.data.targets import Formula, Target
+from lfd_desktop.core.data.targets import Target, UniformTarget
 from lfd_desktop.core.theory.summary import summarize
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.overfitting.pairs import Pairs
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.runs import trials
 from lfd_desktop.model.runs.candidates import polynomial
 from lfd_desktop.model.runs.measurements import finite
@@ -21,7 +21,7 @@ _SIZES = 16
 
 @np.errstate(all="ignore")
 def _variance(target: Target) -> float:
-    if not (isinstance(target, Formula) and target.real):
+    if not (isinstance(target, UniformTarget) and target.is_regression):
         return 0.0
     x, shares = regression_nodes(target)
     f = target(x[None])[0]
@@ -68,8 +68,8 @@ class LearningCurves(Pairs):
         first = behind[-1] + 1 if len(behind) else 0
         return self.sizes[first] if first < len(self.sizes) else None
 
-    def figures(self) -> Named:
-        found: Named = {"runs": self.count, "largest": self.sizes[-1], "crossing": self.crossing()}
+    def numbers(self) -> Numbers:
+        found: Numbers = {"runs": self.count, "largest": self.sizes[-1], "crossing": self.crossing()}
         for name in (f"{model}_{error}" for model in orders.NAMES for error in ("e_in", "e_out")):
             curve = [finite(value) for value in self.curve(name).tolist()]
             found |= {f"{name}_{n}": value for n, value in zip(self.sizes, curve, strict=True)}

@@ -11,7 +11,7 @@ from lfd_desktop.core.theory.summary import median, share_of, summarize
 from lfd_desktop.model.labs.examples import reseeded
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.overfitting.pairs import Pairs
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.runs import trials
 from lfd_desktop.model.runs.candidates import polynomial
 from lfd_desktop.model.runs.measurements import finite
@@ -60,7 +60,7 @@ class OverfitMap(Pairs):
     def __init__(self, experiment: Experiment) -> None:
         self.base = base = _base(experiment)
         trials.known_target(base.data)
-        real = base.data.real
+        real = base.data.is_regression
         self.noises = [math.sqrt(row / 5) if real else row / 25 for row in range(ROWS)]
         self.complexities = [max(2 * row, 1) if real else row + 1 for row in range(ROWS)]
         of_order = put(sampling.blank(base.data), {"target": "polynomial", "scale": "none"})
@@ -117,11 +117,11 @@ class OverfitMap(Pairs):
             if run < len(overfit):
                 self.examples[i, name] = _example(batch, (simple, complex_), run, float(overfit[run]))
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         setup, n = self.places[self.cell]
         overfit, example = self.tallies[self.cell]["overfit"], self.example
         mean, se, middle, sd = summarize(overfit)
-        found: Named = {"runs": self.count, "cell_n": n, "cell_noise": setup.data.noise}
+        found: Numbers = {"runs": self.count, "cell_n": n, "cell_noise": setup.data.noise}
         found |= {"cell_complexity": setup.data.complexity if setup.data.target == "polynomial" else None}
         found |= {"cell_mean": mean, "cell_se": se, "cell_median": middle, "cell_sd": sd}
         found["cell_share"] = share_of(overfit > 0)

@@ -9,7 +9,7 @@ from lfd_desktop.core.theory.summary import Tally, median
 from lfd_desktop.model.labs.overfitting import orders
 from lfd_desktop.model.labs.study import Study
 from lfd_desktop.model.runs import trials
-from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.runs.progress import as_part
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.setup import Setup
 
@@ -34,7 +34,7 @@ class Pairs(Study):
             for i, (setup, n) in enumerate(self.places)
         ]
         for i, batch, start, width in trials.in_turns(series, self.runs):
-            self.record(i, batch, *(yield from within(start, width, self._both(i, batch))))
+            self.record(i, batch, *(yield from as_part(start, width, self._both(i, batch))))
 
     @property
     def count(self) -> int:
@@ -55,5 +55,5 @@ class Pairs(Study):
         fits = []
         for half, order in enumerate(self.orders):
             work = trials.fit(orders.with_order(self.places[i][0], order), batch)
-            fits.append((yield from within(half / 2, 1 / 2, work)))
+            fits.append((yield from as_part(half / 2, 1 / 2, work)))
         return fits

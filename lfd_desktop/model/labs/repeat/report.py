@@ -11,7 +11,7 @@ from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.runs import RunsWithLosses
 from lfd_desktop.model.labs.repeat.verdicts import TITLES
 from lfd_desktop.model.labs.words import share
-from lfd_desktop.model.report import Report, size_of
+from lfd_desktop.model.report import Report, describe_size
 from lfd_desktop.model.runs.measurements import finite
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.transform import scaling
@@ -24,27 +24,27 @@ def report(experiment: Experiment) -> Report:
 
 
 def _values(study: RunsWithLosses) -> dict[str, Any]:
-    data, settings, figures = study.setup.data, study.experiment.bounds, study.figures()
+    data, settings, numbers = study.setup.data, study.experiment.bounds, study.numbers()
     means = {name: summarize(study.tally[name]).mean for name in ("eta", "loss", "e_aug", "baseline")}
-    validates = study.held and not data.real
+    validates = study.held and not data.is_regression
     return {
         "task": data.task,
         "n_test": 0,
         "features": list(study.features.names),
         "scaling": scaling(study.features),
         "weights": [finite(w_j) for w_j in (study.w_sum / study.runs).tolist()],
-        "step": figures["steps"],
-        "stopped": None if study.frozen else max(REASONS, key=lambda reason: figures[reason] or 0),
-        "mistakes": None if data.real else (figures["e_in"] or 0) * study.n,
+        "step": numbers["steps"],
+        "stopped": None if study.frozen else max(REASONS, key=lambda reason: numbers[reason] or 0),
+        "mistakes": None if data.is_regression else (numbers["e_in"] or 0) * study.n,
         "e_cv": None,
         "e_test": None,
         **means,
-        "d_vc": None if data.real else len(study.w_sum),
+        "d_vc": None if data.is_regression else len(study.w_sum),
         "vc_epsilon": None,
-        **figures,
+        **numbers,
         # The side panel's `hoeffding_epsilon` is the one on the validation set.
-        "hoeffding_epsilon": figures.get("validation_epsilon"),
-        "fixed_h_epsilon": figures.get("hoeffding_epsilon"),
+        "hoeffding_epsilon": numbers.get("validation_epsilon"),
+        "fixed_h_epsilon": numbers.get("hoeffding_epsilon"),
         "union_epsilon": bounds.hoeffding_epsilon(study.held, settings.delta, settings.models) if validates else None,
         "exact_interval": None,
         "test_epsilon": None,
@@ -75,4 +75,4 @@ def _lines(study: RunsWithLosses, values: dict[str, Any]) -> list[str]:
         lines.append(words.coverage(study))
     else:
         lines.append(SQUARED_ERROR)
-    return [*lines, "", size_of(study.setup)]
+    return [*lines, "", describe_size(study.setup)]

@@ -11,9 +11,9 @@ from lfd_desktop.core.theory import bounds
 from lfd_desktop.core.theory.summary import Tally, share_of, summarize
 from lfd_desktop.model.labs.repeat.repeating import Repeating
 from lfd_desktop.model.labs.repeat.verdicts import Verdict, measured_epsilon, verdict, verdicts
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.runs import trials
-from lfd_desktop.model.runs.progress import at_share, within
+from lfd_desktop.model.runs.progress import as_part, at_share
 from lfd_desktop.model.runs.recipe import recipe_of
 from lfd_desktop.model.settings.experiment import Experiment
 
@@ -42,7 +42,7 @@ class Runs(Repeating):
         done = 0
         for batch in trials.batches(self.setup, self.n + self.held, self.runs, self.fresh):
             share = len(batch.y) / self.runs
-            fits = yield from within(done / self.runs, share, self.fit(batch, self.held))
+            fits = yield from as_part(done / self.runs, share, self.fit(batch, self.held))
             done += len(batch.y)
             more = yield from at_share(done / self.runs, self.further(fits))
             self._record(fits, more)
@@ -61,7 +61,7 @@ class Runs(Repeating):
 
     def verdicts(self, gaps: str = "gap") -> dict[str, Verdict]:
         """Empty for regression, which no bound here covers. `gaps` names the tally to judge."""
-        if self.setup.data.real:
+        if self.setup.data.is_regression:
             return {}
         settings = self.experiment.bounds
         found = verdicts(self.tally[gaps], self.n, len(self.w_sum), settings)
@@ -70,9 +70,9 @@ class Runs(Repeating):
             found["validation"] = verdict(of_val, epsilon, measured_epsilon(of_val, settings.delta))
         return found
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         stopped = self.tally["stopped"]
-        found: Named = {"runs": self.tally.count, "n_train": self.n, "n_val": self.held}
+        found: Numbers = {"runs": self.tally.count, "n_train": self.n, "n_val": self.held}
         for name in ("e_in", "e_val", "e_out", "gap", "steps"):
             found |= summarize(self.tally[name]).named(name)
         for code, reason in enumerate(REASONS):
@@ -124,7 +124,7 @@ class RunsWithLosses(Runs):
     def _side_panel(self, fits: trials.Fits) -> dict[str, Floats]:
         train, objective = fits.train, recipe_of(self.setup).objective
         plus = (train.y > 0).mean(axis=-1)
-        found = {"baseline": train.y.var(axis=-1) if self.setup.data.real else np.minimum(plus, 1 - plus)}
+        found = {"baseline": train.y.var(axis=-1) if self.setup.data.is_regression else np.minimum(plus, 1 - plus)}
         if self.rule.has_loss:
             found["loss"] = objective.mean_loss(train, fits.w)
             found["e_aug"] = found["loss"] + objective.penalty(fits.w, train.n)

@@ -9,10 +9,10 @@ from lfd_desktop.core.data import shift
 from lfd_desktop.core.data.e_out import e_out
 from lfd_desktop.core.data.lattice import Estimator
 from lfd_desktop.core.data.streams import Streams
-from lfd_desktop.core.data.targets import Formula, draw
+from lfd_desktop.core.data.targets import UniformTarget, draw
 from lfd_desktop.core.theory.summary import summarize
 from lfd_desktop.model.labs.repeat.runs import Runs
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.runs import trials
 from lfd_desktop.model.settings.experiment import Experiment
 
@@ -23,7 +23,7 @@ _WIDE = 50  # features; Φ of the whole lattice then outlasts a frame
 class Shifted(Runs):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment)
-        widths = len(self.w_sum), len(self.target.features.names) if isinstance(self.target, Formula) else 0
+        widths = len(self.w_sum), len(self.target.features.names) if isinstance(self.target, UniformTarget) else 0
         self.heavy = self.heavy or max(widths) > _WIDE
         self.kind, self.amount = self.kind_of(experiment), experiment.repeat.shift
         self.test: tuple[Floats, Floats] | None = None  # x and y of some test points, to be drawn
@@ -32,7 +32,7 @@ class Shifted(Runs):
     @staticmethod
     def kind_of(experiment: Experiment) -> str:
         """A curve has no boundary to crowd."""
-        return "moved" if experiment.data.real else experiment.repeat.shift_kind
+        return "moved" if experiment.data.is_regression else experiment.repeat.shift_kind
 
     @staticmethod
     def is_frozen(experiment: Experiment) -> bool:
@@ -49,7 +49,7 @@ class Shifted(Runs):
     def grow(self) -> Iterator[float]:
         data = self.setup.data
         streams = Streams(data.seed, data.sample)
-        if isinstance(self.target, Formula) and data.real:
+        if isinstance(self.target, UniformTarget) and data.is_regression:
             with np.errstate(all="ignore"):
                 x, y = draw(shift.moved_box(self.target, self.amount), streams, 1, _SHOWN // 4, data.noise)
             self.test = x[0], y[0]
@@ -68,8 +68,8 @@ class Shifted(Runs):
         found = {"e_shifted": errors, "shifted_gap": trials.gap(errors, fits.e_in)}
         return found if fits.e_val is None else found | {"val_shifted_gap": trials.gap(errors, fits.e_val)}
 
-    def figures(self) -> Named:
-        found = super().figures()
+    def numbers(self) -> Numbers:
+        found = super().numbers()
         for name in ("e_shifted", "shifted_gap"):
             found |= summarize(self.tally[name]).named(name)
         return found | {f"{name}_broken_shifted": each.broken for name, each in self.verdicts("shifted_gap").items()}
@@ -77,5 +77,5 @@ class Shifted(Runs):
     def _errors(self, w: Floats) -> Floats:
         if self._estimator:
             return self._estimator(w, self.setup.data.noise)
-        assert isinstance(self.target, Formula)
+        assert isinstance(self.target, UniformTarget)
         return e_out(shift.moved_box(self.target, self.amount), self.setup.data.noise, self.features, w)

@@ -6,10 +6,10 @@ from lfd_desktop.core.theory.bounds import EPSILONS
 from lfd_desktop.core.theory.summary import Tally
 from lfd_desktop.model.labs.repeat.repeating import Repeating
 from lfd_desktop.model.labs.repeat.verdicts import epsilon_of, measured_epsilon, needed
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.runs import trials
 from lfd_desktop.model.runs.measurements import finite
-from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.runs.progress import as_part
 from lfd_desktop.model.settings.experiment import Experiment
 
 _ROUND_SIZES = [lead * 10**decade for decade in range(1, 6) for lead in (1, 2, 5)]
@@ -40,15 +40,15 @@ class Sizes(Repeating):
         yield from self.freeze()
         series = [trials.batches(self.setup, n, self.runs, self.fresh, series=n) for n in self.sizes]
         for i, batch, start, width in trials.in_turns(series, self.runs):
-            fits = yield from within(start, width, self.fit(batch))
+            fits = yield from as_part(start, width, self.fit(batch))
             self.tallies[i].add(gap=trials.gap(fits.e_out, fits.e_in))
 
     def measured(self) -> list[float | None]:
         return [measured_epsilon(tally["gap"], self.experiment.bounds.delta) for tally in self.tallies]
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         settings, measured = self.experiment.bounds, self.measured()
-        found: Named = {"runs": min((tally.count for tally in self.tallies), default=0), "d_vc": self.d_vc}
+        found: Numbers = {"runs": min((tally.count for tally in self.tallies), default=0), "d_vc": self.d_vc}
         for name in EPSILONS:
             found[f"{name}_n"] = needed(name, self.d_vc, settings)
             found[f"{name}_epsilon"] = finite(epsilon_of(name, self.experiment.repeat.at, self.d_vc, settings))

@@ -26,15 +26,15 @@ def what_was_run(study: Runs) -> str:
     return said + (", all judging one frozen h." if study.frozen else ", each from a new f." if study.fresh else ".")
 
 
-def endings(figures: Mapping[str, Any]) -> str:
+def endings(numbers: Mapping[str, Any]) -> str:
     titles = {"converged": "converged", "limit": "stopped at the limit", "diverged": "diverged"}
-    parts = [f"{share(figures[reason])} {title}" for reason, title in titles.items() if figures[reason]]
+    parts = [f"{share(numbers[reason])} {title}" for reason, title in titles.items() if numbers[reason]]
     return f"{', '.join(parts)}." if parts else ""
 
 
 def caveats(study: Runs) -> str:
     said = "The gap is E_out − E_in." + ESTIMATED * study.estimated
-    if study.setup.data.real:
+    if study.setup.data.is_regression:
         said += " Rare disasters drive a mean of squared errors: read the median too."
     return said
 

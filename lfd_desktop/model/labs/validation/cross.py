@@ -8,11 +8,11 @@ from lfd_desktop.core.arrays import Floats, Mask
 from lfd_desktop.core.data.folds import Folds
 from lfd_desktop.core.theory.summary import summarize
 from lfd_desktop.model.labs.parts import all_training
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.labs.validation import folding
 from lfd_desktop.model.labs.words import diverged
 from lfd_desktop.model.runs.candidates import Candidates
-from lfd_desktop.model.runs.measurements import Figures, figures_of, finite
+from lfd_desktop.model.runs.measurements import Measurements, finite, measure
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
@@ -33,7 +33,7 @@ class CrossValidation(Study):
         self.folding = folding.Folding(self.candidates, self.folds)
         self.heavy = self.candidates.heavy
         self._points = experiment.data.points[self.rows]
-        self._one_class = "" if experiment.data.real else folding.one_class(self.folds, self._points.y)
+        self._one_class = "" if experiment.data.is_regression else folding.one_class(self.folds, self._points.y)
 
     @staticmethod
     def key(experiment: Experiment) -> object:
@@ -42,7 +42,7 @@ class CrossValidation(Study):
     def grow(self) -> Iterator[float]:
         yield from self.folding.grow(self.candidates.sample(self._points))
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         errors = self.folding.errors
         return {
             "e_cv": finite(float(self.folding.e_cv[0, 0])),
@@ -67,7 +67,7 @@ class FoldByFold(CrossValidation):
         self.holds_out = experiment.validation.method == "holdout"
         super().__init__(experiment)
         self.run = Run(put(experiment.setup, {"data": all_training(experiment.data)} if self.holds_out else {}))
-        self.whole: Figures | None = None  # of g, which learns from every point of every fold
+        self.whole: Measurements | None = None  # of g, which learns from every point of every fold
 
     @staticmethod
     def key(experiment: Experiment) -> object:
@@ -79,7 +79,7 @@ class FoldByFold(CrossValidation):
             yield 0.9 * share
         for _ in self.run.grow():
             yield 0.9
-        self.whole = figures_of(self.run)
+        self.whole = measure(self.run)
 
     @property
     def count(self) -> int:
@@ -99,9 +99,9 @@ class FoldByFold(CrossValidation):
     def g_minus(self) -> Floats | None:
         return None if np.isnan(self.folding.errors[self.fold]) else self.folding.w[self.fold]
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         w, whole, errors = self.g_minus(), self.whole, self.folding.errors
-        found = super().figures()
+        found = super().numbers()
         return found | {
             "e_cv": None if self.holds_out else found["e_cv"],
             "fold": self.fold + 1,

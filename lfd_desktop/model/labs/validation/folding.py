@@ -12,7 +12,7 @@ from lfd_desktop.core.learning.ridge_path import leave_one_out
 from lfd_desktop.core.lockstep import Lockstep
 from lfd_desktop.model.labs.parts import training_points
 from lfd_desktop.model.runs.candidates import Candidates, Fits
-from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.runs.progress import as_part
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.points import Points
 from lfd_desktop.model.settings.setup import Data
@@ -96,7 +96,7 @@ class Folding:
         done = 0
         for folds, train, held in self._folds.batches(left, candidates.batch(sample.n)):
             fits = Fits(candidates, sample.take(train), Lockstep(candidates.setup.data.seed))
-            yield from within(done / len(left), len(folds) / len(left), fits.grow())
+            yield from as_part(done / len(left), len(folds) / len(left), fits.grow())
             errors = fits.errors(sample.take(held))
             self._total += errors.sum(axis=0)
             self._keep(folds, fits.w[0][:, 0], errors[:, 0, 0])

@@ -9,12 +9,12 @@ from lfd_desktop.core.data.folds import select
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.theory.bounds import hoeffding_epsilon
 from lfd_desktop.core.theory.summary import Tally, share_of, summarize
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.labs.validation import grid
 from lfd_desktop.model.labs.validation.cross import NONE_HELD
 from lfd_desktop.model.runs import trials
 from lfd_desktop.model.runs.candidates import Fits
-from lfd_desktop.model.runs.progress import at_share, within
+from lfd_desktop.model.runs.progress import as_part, at_share
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import put
@@ -45,7 +45,7 @@ class _Repeats(Study):
 
     def grow(self) -> Iterator[float]:
         for batch in trials.batches(self._widest, self.n, self.runs, growth=4):
-            yield from within(self.tally.count / self.runs, len(batch.y) / self.runs, self._measure(batch))
+            yield from as_part(self.tally.count / self.runs, len(batch.y) / self.runs, self._measure(batch))
 
     def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
         raise NotImplementedError
@@ -74,7 +74,9 @@ class _Repeats(Study):
 
     def epsilon(self, k: int, models: int) -> float | None:
         """The union bound's, which does not cover squared error."""
-        return None if self.experiment.data.real else hoeffding_epsilon(k, self.experiment.bounds.delta, models)
+        return (
+            None if self.experiment.data.is_regression else hoeffding_epsilon(k, self.experiment.bounds.delta, models)
+        )
 
 
 class Optimism(_Repeats):
@@ -89,18 +91,18 @@ class Optimism(_Repeats):
 
     def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
         sample = trials.sample_of(self._widest, batch)
-        fits, cells, e_val = yield from within(0, 0.9, self._select(batch, sample, self.k))
+        fits, cells, e_val = yield from as_part(0, 0.9, self._select(batch, sample, self.k))
         e_out = yield from at_share(0.9, self._e_out(batch, fits, cells))
-        fixed = yield from within(0.9, 0.1, trials.fit(self.experiment.setup, batch, self.k))
+        fixed = yield from as_part(0.9, 0.1, trials.fit(self.experiment.setup, batch, self.k))
         self.tally.add(winner_e_val=e_val, winner_e_out=e_out, fixed_e_val=fixed.e_val, fixed_e_out=fixed.e_out)
 
     def gaps(self, who: str) -> Floats:
         e_val, e_out = self.tally[f"{who}_e_val"], self.tally[f"{who}_e_out"]
         return trials.gap(e_out[: len(e_val)], e_val)  # another thread may have added runs in between
 
-    def figures(self) -> Named:
+    def numbers(self) -> Numbers:
         one, union = self.epsilon(self.k, 1), self.epsilon(self.k, self.models)
-        found: Named = {"runs": self.tally.count, "models": self.models, "k": self.k}
+        found: Numbers = {"runs": self.tally.count, "models": self.models, "k": self.k}
         found |= {"hoeffding_epsilon": one, "union_epsilon": union}
         for who in ("winner", "fixed"):
             gaps = self.gaps(who)
@@ -127,10 +129,10 @@ class SizeOfK(_Repeats):
 
     def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
         sample, width = trials.sample_of(self._widest, batch), 1 / (len(self.ks) + 1)
-        whole, cells, _ = yield from within(0, width, self._select(batch, sample, 0))
+        whole, cells, _ = yield from as_part(0, width, self._select(batch, sample, 0))
         found = {"by_e_in": (yield from at_share(width, self._e_out(batch, whole, cells)))}
         for done, k in enumerate(self.ks, 1):
-            fits, cells, found[f"e_val{k}"] = yield from within(done * width, width, self._select(batch, sample, k))
+            fits, cells, found[f"e_val{k}"] = yield from as_part(done * width, width, self._select(batch, sample, k))
             for name, of in (("minus", fits), ("retrained", whole)):
                 found[f"{name}{k}"] = yield from at_share((done + 1) * width, self._e_out(batch, of, cells))
             found[f"miss{k}"] = np.abs(trials.gap(found[f"minus{k}"], found[f"e_val{k}"]))
@@ -139,7 +141,7 @@ class SizeOfK(_Repeats):
     @property
     def statistic(self) -> str:
         asked = self.experiment.validation.average
-        return asked if asked != "auto" else "median" if self.experiment.data.real else "mean"
+        return asked if asked != "auto" else "median" if self.experiment.data.is_regression else "mean"
 
     def average(self, name: str) -> float | None:
         return getattr(summarize(self.tally[name]), self.statistic)
@@ -151,8 +153,8 @@ class SizeOfK(_Repeats):
     def standard_errors(self, name: str) -> Floats:
         return np.array([summarize(self.tally[f"{name}{k}"]).se for k in self.ks], dtype=float)
 
-    def figures(self) -> Named:
-        found: Named = {"runs": self.tally.count, "models": self.models, "by_e_in_e_out": self.average("by_e_in")}
+    def numbers(self) -> Numbers:
+        found: Numbers = {"runs": self.tally.count, "models": self.models, "by_e_in_e_out": self.average("by_e_in")}
         minus = self.curve("minus")
         best = None if np.isnan(minus).all() else self.ks[int(np.nanargmin(minus))]
         for where, k in (("best", best), ("least", self.ks[0]), ("most", self.ks[-1])):

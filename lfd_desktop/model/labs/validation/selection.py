@@ -10,12 +10,12 @@ from lfd_desktop.core.theory.bounds import hoeffding_epsilon
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.labs.fitted import Cell, Fitted
 from lfd_desktop.model.labs.parts import all_training
-from lfd_desktop.model.labs.study import Named, Study
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.labs.validation import cross, folding, grid
 from lfd_desktop.model.labs.words import diverged
 from lfd_desktop.model.runs.candidates import Candidates
 from lfd_desktop.model.runs.measurements import finite
-from lfd_desktop.model.runs.progress import within
+from lfd_desktop.model.runs.progress import as_part
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.schema import put
 
@@ -41,7 +41,7 @@ class Selection(Study):
             self._whole.errors,
         )
         self._diverged = 0  # on the folds
-        self._one_class = "" if data.real else folding.one_class(self.folds, self.train.y)
+        self._one_class = "" if data.is_regression else folding.one_class(self.folds, self.train.y)
 
     @staticmethod
     def key(experiment: Experiment) -> object:
@@ -49,18 +49,18 @@ class Selection(Study):
 
     def grow(self) -> Iterator[float]:
         whole, parts = self.candidates, [(0, self.candidates)]
-        yield from within(0, 1 / 8, self._minus.grow())
+        yield from as_part(0, 1 / 8, self._minus.grow())
         if whole.orders and not whole.is_ridge:  # orders share no work, and one at a time fills the grid sooner
             lambdas = whole.lambdas.tolist()
             parts = [(i, Candidates(whole.setup, [order], lambdas)) for i, order in enumerate(whole.orders)]
         for first, part in parts:
             start, width = (6 / 8 * sum(sizes) / sum(whole.sizes) for sizes in (whole.sizes[:first], part.sizes))
             folded = folding.Folding(part, self.folds)
-            yield from within(1 / 8 + start, width, folded.grow(part.sample(self.train)))
+            yield from as_part(1 / 8 + start, width, folded.grow(part.sample(self.train)))
             self.errors["e_cv"][first : first + part.shape[0]] = folded.e_cv
             self._diverged += folded.diverged
         if self.k:
-            yield from within(7 / 8, 1 / 8, self._whole.grow())
+            yield from as_part(7 / 8, 1 / 8, self._whole.grow())
 
     @property
     def judge(self) -> str:
@@ -97,9 +97,9 @@ class Selection(Study):
     def remark(self) -> str:
         return diverged(self._diverged + sum(each.diverged for each in {self._minus, self._whole})) or self._one_class
 
-    def figures(self) -> Named:
-        bounded, delta = self.k and not self.experiment.data.real, self.experiment.bounds.delta
-        found: Named = {
+    def numbers(self) -> Numbers:
+        bounded, delta = self.k and not self.experiment.data.is_regression, self.experiment.bounds.delta
+        found: Numbers = {
             "models": self.models,
             "k": self.k,
             "hoeffding_epsilon": hoeffding_epsilon(self.k, delta) if bounded else None,
@@ -109,7 +109,7 @@ class Selection(Study):
             found |= {f"by_{by}_{name}": value for name, value in self.about(self.winner(by)).items()}
         return found | self.about(self.shown())
 
-    def about(self, cell: Cell | None) -> Named:
+    def about(self, cell: Cell | None) -> Numbers:
         def of(tables: dict[str, Floats], name: str) -> float | None:
             return finite(float(tables[name][cell])) if cell and name in tables else None
 

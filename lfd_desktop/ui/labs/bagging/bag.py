@@ -9,7 +9,7 @@ from lfd_desktop.model.labs.bagging import words
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.labs.bagging.report import held_out_bound
 from lfd_desktop.model.labs.examples import BAGGING
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.bagging.canvas import BlendCanvas
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
@@ -54,17 +54,19 @@ class BagView(WorkbenchView[Bag]):
         self._members: tuple[Bag, Members] | None = None
 
     def redraw(self) -> None:
-        self.send.setText("Pin G on the workbench" if self.document.experiment.data.real else "Pin the newest member")
+        self.send.setText(
+            "Pin G on the workbench" if self.document.experiment.data.is_regression else "Pin the newest member"
+        )
         self.send.setEnabled(bool(self.study and self.study.added))
         super().redraw()
 
     def draw(self, study: Bag) -> None:
-        experiment, figures = study.experiment, study.figures()
+        experiment, numbers = study.experiment, study.numbers()
         self.canvas.follow(experiment.data, experiment.view, lambda: self._paint(study))
         self.stepper.follow(study.size)
-        self._draw_curves(study, figures)
+        self._draw_curves(study, numbers)
         self._remark.say_or_hide(study.remark())
-        self._say(study, figures)
+        self._say(study, numbers)
 
     def _send(self) -> None:
         if self.study:
@@ -74,9 +76,9 @@ class BagView(WorkbenchView[Bag]):
         canvas, m, features = self.canvas, study.added, study.run.features
         if self._members is None or self._members[0] is not study:
             self._members = study, study.members()  # the canvas's own, since members remember their last grid
-        canvas.show_blend(self._members[1], study.alphas(m) / (max(m, 1) if study.real else 1), spread=True)
+        canvas.show_blend(self._members[1], study.alphas(m) / (max(m, 1) if study.is_regression else 1), spread=True)
         canvas.show_thin(features, study.w[max(m - _THIN, 0) : m], "members" if m <= _THIN else f"last {_THIN}")
-        if not canvas.is_new("member", study, m, canvas.frame, canvas.pair, canvas.shrink):
+        if not canvas.is_new("member", study, m, canvas.extent, canvas.pair, canvas.shrink):
             return
         canvas.show_dots(self._sized_points(study, m))
         latest = canvas.hypothesis(features, study.w[m - 1], role="picked", width=1.5, label="newest") if m else []
@@ -95,16 +97,16 @@ class BagView(WorkbenchView[Bag]):
                 continue
             where = across[at], up[at]
             if count > 0:
-                marks += class_dots(*where, points.y[at], study.real, size * count**0.5)
+                marks += class_dots(*where, points.y[at], study.is_regression, size * count**0.5)
             elif count < 0:
-                marks += class_dots(*where, points.y[at], study.real, size, ("validation", ""), fill="hollow")
+                marks += class_dots(*where, points.y[at], study.is_regression, size, ("validation", ""), fill="hollow")
             else:
-                for side, role in ((True, "plus"),) if study.real else ((True, "plus"), (False, "minus")):
-                    of = (points.y[at] > 0) == side if not study.real else slice(None)
+                for side, role in ((True, "plus"),) if study.is_regression else ((True, "plus"), (False, "minus")):
+                    of = (points.y[at] > 0) == side if not study.is_regression else slice(None)
                     marks.append(Dots(where[0][of], where[1][of], size, "cross", role=role, label="not drawn"))
         return marks
 
-    def _draw_curves(self, study: Bag, figures: Named) -> None:
+    def _draw_curves(self, study: Bag, numbers: Numbers) -> None:
         made, revealed = study.made, study.experiment.view.target
         members, marks, top = np.arange(1, made + 1), list[Mark](), 0.0
         for name in ("e_in", "e_val", "e_test", "e_oob", *["e_out"] * revealed):
@@ -112,34 +114,36 @@ class BagView(WorkbenchView[Bag]):
             if np.isfinite(values).any():
                 marks.append(Curve(members, values, role=role_of(name), label=symbol(name)))
                 marks += [Dots(members, values, 6, role=role_of(name))] * (study.size == 1)
-                settled = values[made // 5 :] if study.real else values  # early disasters would flatten the rest
+                settled = (
+                    values[made // 5 :] if study.is_regression else values
+                )  # early disasters would flatten the rest
                 top = max(top, float(settled[np.isfinite(settled)].max(initial=0)))
-        if revealed and (alone := figures["single_e_out"]) is not None:
+        if revealed and (alone := numbers["single_e_out"]) is not None:
             marks.append(Rule(y=alone, dash="dash", role="e_out", label="E_out of one fit"))
             top = max(top, alone)
         ticks = [(m, str(m)) for m in range(1, study.size + 1)] if study.size < 12 else None
         self.curves.set_ticks("bottom", ticks)
-        self.curves.set_range((1, study.size), (0, (1.3 if study.real else 1.05) * top or 1), pad=0.02)
+        self.curves.set_range((1, study.size), (0, (1.3 if study.is_regression else 1.05) * top or 1), pad=0.02)
         self.curves.draw(*marks, Rule(max(study.added, 1), role="picked", width=2))
 
-    def _say(self, study: Bag, figures: Named) -> None:
+    def _say(self, study: Bag, numbers: Numbers) -> None:
         experiment, data = study.experiment, study.experiment.data
-        self._card.heading.say(f"THE {'AVERAGE' if study.real else 'VOTE'} OF {study.added:,}")
-        remarks = {"e_in": text.count(study.n, "point"), "e_oob": text.count(int(figures["oob_points"] or 0), "point")}
-        self._tiles.say(figures, remarks | ({"e_out": "f is known"} if data.known else {}))
+        self._card.heading.say(f"THE {'AVERAGE' if study.is_regression else 'VOTE'} OF {study.added:,}")
+        remarks = {"e_in": text.count(study.n, "point"), "e_oob": text.count(int(numbers["oob_points"] or 0), "point")}
+        self._tiles.say(numbers, remarks | ({"e_out": "f is known"} if data.known else {}))
         has = {"e_in": True, "e_val": study.n < len(data.points), "e_test": data.test}
         names = [name for name, there in (has | {"e_out": data.known and experiment.view.target}).items() if there]
         rows = [
-            (title, *(text.error(figures[prefix + name]) for name in names))
+            (title, *(text.error(numbers[prefix + name]) for name in names))
             for title, prefix in (("bagged", ""), ("one fit", "single_"), ("mean member", "member_"))
         ]
         self._table.set([("", *map(symbol, names)), *rows])
         said = words.OUT_OF_BAG
-        if (left_out := figures["left_out"]) is not None:
-            said += f" The newest missed {left_out:.0%}; expect {figures['expected_left_out']:.0%}."
+        if (left_out := numbers["left_out"]) is not None:
+            said += f" The newest missed {left_out:.0%}; expect {numbers['expected_left_out']:.0%}."
         self._said.say(said)
-        if study.real or not study.added:
-            self._bound.say(SQUARED_ERROR * study.real)
+        if study.is_regression or not study.added:
+            self._bound.say(SQUARED_ERROR * study.is_regression)
         elif bound := held_out_bound(study):
-            ties = f" Tied now: {text.count(int(figures['ties'] or 0), 'training point')}."
+            ties = f" Tied now: {text.count(int(numbers['ties'] or 0), 'training point')}."
             self._bound.say(f"**{bound.title} {bound.value}** {bound.sentence}\n{words.NO_VC}\n{words.TIES}{ties}")

@@ -55,13 +55,13 @@ class BlendView(WorkbenchView[Blend]):
         self._holds = small_print(self.right.card("WHAT HOLDS"), "blend_bound")
 
     def draw(self, study: Blend) -> None:
-        view, data, figures = study.experiment.view, study.data, study.figures()
+        view, data, numbers = study.experiment.view, study.data, study.numbers()
         self.canvas.follow(data, view, lambda: self._paint(study))
         self._remark.say_or_hide(_caveat(study))
-        self._formula.set(_FORMULAS[data.real, study.linear])
+        self._formula.set(_FORMULAS[data.is_regression, study.linear])
         remarks = {"e_in": text.count(len(data.points) - study.k, "point")}
         remarks |= {"e_val": text.count(study.k, "point") if study.clean else "not clean"} if study.k else {}
-        self._tiles.say(figures, remarks | ({"e_out": "f is known"} if data.known else {}))
+        self._tiles.say(numbers, remarks | ({"e_out": "f is known"} if data.known else {}))
         errors = {name: each for name, each in study.errors.items() if name != "e_out" or view.target}
         places = list(study.pins) if errors else []
         alphas = [*(text.number(alpha, 2) for alpha in study.alphas), ""]
@@ -70,7 +70,7 @@ class BlendView(WorkbenchView[Blend]):
             for m, name in enumerate([*(LETTERS[place] for place in places), *["G"] * bool(errors)])
         ]
         self._table.set([("", "α", *map(symbol, errors)), *rows], [*(f"series{place}" for place in places), "ink"])
-        self._holds.say(_what_holds(study, figures["hoeffding_epsilon"]))
+        self._holds.say(_what_holds(study, numbers["hoeffding_epsilon"]))
 
     def _paint(self, study: Blend) -> None:
         canvas, members = self.canvas, study.members
@@ -81,7 +81,7 @@ class BlendView(WorkbenchView[Blend]):
                 label = Verbatim(f"{LETTERS[place]}: {pin.label[:40]}")
                 dash = "" if alpha else "dash"
                 lines += canvas.hypothesis(features, w, role=f"series{place}", width=1.6, dash=dash, label=label)
-            if not members.real:
+            if not members.is_regression:
                 over.append(canvas.rings(study.wrong, "mistake"))
             if study.source == "xor":
                 x = study.data.points.x
@@ -121,7 +121,7 @@ def _caveat(study: Blend) -> str:
 
 
 def _what_holds(study: Blend, epsilon: float | None) -> str:
-    if study.data.real:
+    if study.data.is_regression:
         return SQUARED_ERROR
     if study.source == "xor":
         first = "No line gets all four points right, yet the vote of three does."

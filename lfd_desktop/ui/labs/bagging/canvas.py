@@ -25,10 +25,10 @@ class BlendCanvas(FitCanvas):
         """`spread` shades one standard deviation of a regression's members."""
         if members is not None and self.kind == "predicted" and alphas.any():
             self.predictions = members.average(self.data.points.x, alphas)
-        if not self.is_new("blend", members, alphas.tobytes(), self.frame, self.kind):
+        if not self.is_new("blend", members, alphas.tobytes(), self.extent, self.kind):
             return
         self._job.cancel()
-        if self.is_new("votes", members, self.frame):
+        if self.is_new("votes", members, self.extent):
             self._counted = np.zeros(len(alphas))
             self._show([], [])
         if members is None or not alphas.any() or not self.draws_hypotheses:
@@ -53,7 +53,7 @@ class BlendCanvas(FitCanvas):
         across, up = self.grid(_CELL)
         g = members(across[:, None])
         blend = g @ alphas
-        if not members.real:
+        if not members.is_regression:
             self._show_vote(np.tile(blend / alphas.sum(), (2, 1)), (across, up[[0, -1]]))
             return
         sd = g[:, alphas > 0].std(axis=1)

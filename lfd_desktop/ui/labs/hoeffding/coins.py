@@ -8,7 +8,7 @@ import numpy as np
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.hoeffding.coins import Coins
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.hoeffding import parts
@@ -59,7 +59,7 @@ class CoinsView(LabView[Coins]):
         self._verdict = small_print(card, "verdict")
 
     def draw(self, study: Coins) -> None:
-        found, again = study.figures(), study.again
+        found, again = study.numbers(), study.again
         self._best.say(text.error(found["best_nu"]), parts.out_of(study.shown[study.best_coin], study.n, "heads"))
         self._again.say(
             text.error(found["again_nu"]), parts.out_of(int(again.sum()), again.size, "heads") * bool(again.size)
@@ -84,7 +84,7 @@ class CoinsView(LabView[Coins]):
             self.table.show_picture(lambda width, height: _coins(study, width, height))
         self._draw_histograms(study, found)
 
-    def _draw_histograms(self, study: Coins, found: Named) -> None:
+    def _draw_histograms(self, study: Coins, found: Numbers) -> None:
         (firsts, edges), bad, marks = parts.grouped(study.n, 1), study.bad, list[Mark]()
         for floor, (name, pick) in zip((2, 1, 0), study.picks.items(), strict=True):
             tally, in_tails, chances = (
@@ -117,12 +117,12 @@ def _side(study: Coins) -> str:
     return "heads" if study.best == "most" else "tails"
 
 
-def _breaks(study: Coins, found: Named, name: str) -> bool:
+def _breaks(study: Coins, found: Numbers, name: str) -> bool:
     """By the exact chance, since a few games can pass any bound by luck."""
     return (found[f"{name}_exact"] or 0) > math.exp(study.log_bound(1))
 
 
-def _verdict(study: Coins, found: Named) -> str:
+def _verdict(study: Coins, found: Numbers) -> str:
     said = "Hoeffding does not cover the best coin, which was picked by its own flips. " * (study.m > 1)
     if study.log_bound(study.m) < 0:
         return f"{said}The union bound covers any pick, and here it **bites**."

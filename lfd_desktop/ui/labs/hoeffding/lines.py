@@ -52,7 +52,7 @@ class LinesView(LabView[Lines]):
         self._grid, self._verdict = card.add(NumberGrid()), small_print(card, "verdict")
 
     def draw(self, study: Lines) -> None:
-        found, experiment = study.figures(), study.experiment
+        found, experiment = study.numbers(), study.experiment
         m, asked, revealed = experiment.hoeffding.lines, experiment.bounds, experiment.view.target
         self._means.heading.say(f"MEANS OVER {text.count(study.done, 'run').upper()}")
         self._tiles.say_means(found)

@@ -5,7 +5,7 @@ import numpy as np
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.overfitting.bias_variance import BiasVariance, case_of, classic_changes
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.labs.words import signed
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
@@ -80,22 +80,22 @@ class BiasView(WorkbenchView[BiasVariance]):
         return f"{super().remedy(refusal)}\u2003{classic}"
 
     def draw(self, study: BiasVariance) -> None:
-        figures, revealed = study.figures(), study.experiment.view.target
+        numbers, revealed = study.numbers(), study.experiment.view.target
         self._draw_fits(study, revealed)
-        self._draw_sum(figures, revealed)
+        self._draw_sum(numbers, revealed)
         for name, tile in self.tiles.items():
-            tile.say(signed(figures[name]) if revealed or name != "bias" else "?")
+            tile.say(signed(numbers[name]) if revealed or name != "bias" else "?")
             tile.drop_remark()
         rows = {"Sum of the parts": "sum", "Mean E_out": "e_out", "Standard error": "e_out_se"}
         rows |= {"Median E_out": "e_out_median", "Spread of E_out": "e_out_sd", "Mean E_in": "e_in"}
         cells = [
-            [title, text.error(parts.rounded(figures[key])) if revealed or key == "e_in" else "?"]
+            [title, text.error(parts.rounded(numbers[key])) if revealed or key == "e_in" else "?"]
             for title, key in rows.items()
         ]
         self.table.set([["Runs", f"{study.tally.count:,}"], *cells])
         said = f"Each run fits {text.count(study.n, 'fresh point')}. "
         said += "Bias is the mean of (ḡ − f)², and the band is ḡ ± √variance."
-        if (worst := figures["worst_share"] or 0) > _DOMINANT and study.tally.count * worst > 100:
+        if (worst := numbers["worst_share"] or 0) > _DOMINANT and study.tally.count * worst > 100:
             said += f"\n**One run alone makes {worst:.0%} of the mean E_out.** The true variance may be infinite, "
             said += "so that more runs never settle it: read the median."
         self._said.say(said)
@@ -122,13 +122,13 @@ class BiasView(WorkbenchView[BiasVariance]):
             band = Area.between(x, mean - spread, mean + spread, _PARTS["variance"], 0.25, "spread")
         self.band.draw(*[band, Curve(x, mean, 3, role=_PARTS["bias"], label="mean ḡ")] * bool(study.g.count), *target)
 
-    def _draw_sum(self, figures: Named, revealed: bool) -> None:
+    def _draw_sum(self, numbers: Numbers, revealed: bool) -> None:
         marks, left = list[Mark](), 0.0
         for name, role in _PARTS.items():
-            width = (figures[name] or 0) * (revealed or name != "bias")
+            width = (numbers[name] or 0) * (revealed or name != "bias")
             marks.append(Bars(left, left + width, 0.62, 1.38, role=role, alpha=0.85, label=name))
             left += width
-        marks.append(Bars(0, (figures["e_out"] or 0) * revealed, -0.38, 0.38, role="e_out", alpha=0.85))
+        marks.append(Bars(0, (numbers["e_out"] or 0) * revealed, -0.38, 0.38, role="e_out", alpha=0.85))
         self.sum.set_ticks("left", [(1, "the parts"), (0, "measured")])
         self.sum.set_range((0, 2 * 4.0 ** np.ceil(np.log2(max(left, 1e-12) / 2) / 2)), (-0.6, 1.6))
         self.sum.draw(*marks)

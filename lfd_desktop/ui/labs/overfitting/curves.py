@@ -46,8 +46,8 @@ class CurvesView(WorkbenchView[LearningCurves]):
     def draw(self, study: LearningCurves) -> None:
         experiment, sizes = study.experiment, np.array(study.sizes, dtype=float)
         data, revealed, of_means = experiment.data, experiment.view.target, experiment.overfitting.average == "mean"
-        floor = data.noise**2 if data.real else data.noise
-        top = (1.5 * study.baseline or 1) if data.real else 0.6
+        floor = data.noise**2 if data.is_regression else data.noise
+        top = (1.5 * study.baseline or 1) if data.is_regression else 0.6
         for m, (model, plot) in enumerate(zip(orders.NAMES, self.plots, strict=True)):
             marks: list[Mark] = [Rule(y=floor, role="ghost", dash="dot", label="noise")]
             last, remarks = dict[str, float | None](), {"e_out": ""}
@@ -62,7 +62,7 @@ class CurvesView(WorkbenchView[LearningCurves]):
                 remarks[name] = f"± {text.number(se[-1], 2)}" if of_means else "median"
             self.tiles[m].say(last, remarks)
             title = f"Q = {study.orders[m]}"
-            plot.set_titles("N", "squared error" if data.real else "error")
+            plot.set_titles("N", "squared error" if data.is_regression else "error")
             plot.set_range((0, sizes[-1]), (-0.01 * top, top))
             plot.draw(*marks, Note(0.98, 0.99, f"**{title}**", (1, 0), pinned=True, role=parts.ROLES[m], size=1.1))
             self._cards[m].heading.say(f"{model.upper()}: {title}, at N = {study.sizes[-1]:,}", parts.ROLES[m])

@@ -29,7 +29,9 @@ def _of_the_workbench(experiment: Experiment) -> bool:
 
 def _noise(setup: Setup) -> str:
     return (
-        f"σ² = {text.number(setup.data.noise**2, 3)}" if setup.data.real else f"{text.percent(setup.data.noise)} noise"
+        f"σ² = {text.number(setup.data.noise**2, 3)}"
+        if setup.data.is_regression
+        else f"{text.percent(setup.data.noise)} noise"
     )
 
 
@@ -70,26 +72,26 @@ class MapView(WorkbenchView[OverfitMap]):
 
     def draw(self, study: OverfitMap) -> None:
         self._draw_maps(study)
-        (setup, n), figures, example = study.places[study.cell], study.figures(), study.example
+        (setup, n), numbers, example = study.places[study.cell], study.numbers(), study.example
         experiment, (simple, complex_) = study.experiment, study.orders
-        spans = ((-1.0, 1.0), (-4.0, 4.0)) if setup.data.real and setup.data.target != OWN_BOUNDARY else None
+        spans = ((-1.0, 1.0), (-4.0, 4.0)) if setup.data.is_regression and setup.data.target != OWN_BOUNDARY else None
         self.scene.set_spans(spans)
         unknown = put(setup.data, {"target": OWN_POINTS})  # the run has an f of its own
         self.scene.follow(unknown, experiment.view, lambda: self._draw_example(study, example))
         order = f", Q_f = {setup.data.complexity}" * (setup.data.target == "polynomial")
         self._cell.heading.say(f"N = {n}, {_noise(setup)}{order}")
         self._measure.say(f"Excess: E_out(g{text.low(complex_)}) − E_out(g{text.low(simple)})")
-        self.tiles["mean"].say(text.number(figures["cell_mean"], 3), f"± {text.number(figures['cell_se'], 2)}")
-        self.tiles["median"].say(text.number(figures["cell_median"], 3))
+        self.tiles["mean"].say(text.number(numbers["cell_mean"], 3), f"± {text.number(numbers['cell_se'], 2)}")
+        self.tiles["median"].say(text.number(numbers["cell_median"], 3))
         runs = study.tallies[study.cell].count
-        said = f"The complex fit lost in {share(figures['cell_share'])} of {text.count(runs, 'run')}."
-        said += " Rare disasters drive the mean." if setup.data.real else " Each E_out is an estimate."
+        said = f"The complex fit lost in {share(numbers['cell_share'])} of {text.count(runs, 'run')}."
+        said += " Rare disasters drive the mean." if setup.data.is_regression else " Each E_out is an estimate."
         self._said.say(f"{said} Click another cell to see one of its runs.")
         rows = [
             [
                 f"Q = {q}",
-                text.error(figures[f"{name}_e_in"]),
-                text.error(figures[f"{name}_e_out"]) if experiment.view.target else "?",
+                text.error(numbers[f"{name}_e_in"]),
+                text.error(numbers[f"{name}_e_out"]) if experiment.view.target else "?",
             ]
             for name, q in zip(NAMES, study.orders, strict=True)
         ]
@@ -97,14 +99,14 @@ class MapView(WorkbenchView[OverfitMap]):
 
     def _draw_maps(self, study: OverfitMap) -> None:
         settings, data = study.experiment.overfitting, study.base.data
-        reach = 0.2 if data.real else 0.1
+        reach = 0.2 if data.is_regression else 0.1
         scale = Scale(
             "excess", -reach, reach, (parts.ROLES[0], "paper", parts.ROLES[1]), spell=partial(text.number, digits=2)
         )
         order = f", at Q_f = {data.complexity}" * (data.target == "polynomial")
-        noises = [text.number(noise**2, 2) if data.real else text.percent(noise) for noise in study.noises]
+        noises = [text.number(noise**2, 2) if data.is_regression else text.percent(noise) for noise in study.noises]
         axes = {
-            "noise": (("noise σ²" if data.real else "noise") + order, noises),
+            "noise": (("noise σ²" if data.is_regression else "noise") + order, noises),
             "complexity": (f"order Q_f, at {_noise(study.base)}", [str(q) for q in study.complexities]),
         }
         for name, cells in zip(MAPS, study.maps(), strict=True):
@@ -115,7 +117,7 @@ class MapView(WorkbenchView[OverfitMap]):
 
     def _draw_example(self, study: OverfitMap, example: Example | None) -> None:
         scene, setup, revealed = self.scene, study.places[study.cell][0], study.experiment.view.target
-        if not scene.is_new("example", study, study.cell, example and example.overfit, revealed, scene.frame):
+        if not scene.is_new("example", study, study.cell, example and example.overfit, revealed, scene.extent):
             return
         if example is None:
             scene.bold.draw()

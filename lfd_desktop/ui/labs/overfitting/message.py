@@ -82,11 +82,11 @@ class MessageView(WorkbenchView[Message]):
 
     def _draw_errors(self, study: Message, m: int) -> None:
         data, places, plot = study.data, study.places, self.errors
-        plot.set_log(study.of_lambda, data.real)
-        plot.set_titles("λ" if study.of_lambda else "order Q", "squared error" if data.real else "error")
+        plot.set_log(study.of_lambda, data.is_regression)
+        plot.set_titles("λ" if study.of_lambda else "order Q", "squared error" if data.is_regression else "error")
         # The range follows the data and not the fits, so that it holds still. What lies beyond is drawn on the edge.
         spread = float(data.points.y.var()) or 1.0
-        low, high = (spread / 1e3, spread * 100) if data.real else (0.0, 0.6)
+        low, high = (spread / 1e3, spread * 100) if data.is_regression else (0.0, 0.6)
         ends = (places.min(), places.max()) if study.of_lambda else (places.min() - 0.2, places.max() + 0.2)
         plot.set_range(ends, (low, high), pad=0.03)
         plot.set_ticks("bottom", None if study.of_lambda else _whole_numbers(places))

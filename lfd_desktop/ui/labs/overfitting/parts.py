@@ -38,7 +38,7 @@ def workbench_cards(column: Column, when: When = always, with_lambda: When = alw
     card.setting("model.basis")
     card.setting("overfitting.exact", lambda e: e.learner.name != "solve")
     card.sentence(lambda e: "Untick it to use the workbench’s learner." * replaced(e), key="overfitting.exact")
-    card.setting("learner.loss", lambda e: replaced(e) and not e.data.real)
+    card.setting("learner.loss", lambda e: replaced(e) and not e.data.is_regression)
     card.setting("learner.lam", lambda e: replaced(e) and with_lambda(e))
     column.add(learner_card(document, "LEARNER"), lambda e: when(e) and not replaced(e))
     column.add(regularization_card(document, title="REGULARIZATION"), lambda e: when(e) and not replaced(e))
@@ -64,7 +64,7 @@ def sender(
 def show_fit(canvas: FitCanvas, study: Comparison, m: int) -> None:
     def paint() -> None:
         w = study.fitted.w.get(study.cells[m])
-        if canvas.is_new("fit", study, m, w is None, canvas.frame) or canvas.kind == "predicted":
+        if canvas.is_new("fit", study, m, w is None, canvas.extent) or canvas.kind == "predicted":
             canvas.show_fit(study.features(m), w, study.candidates.name(*study.cells[m]))
         canvas.show_points()
 

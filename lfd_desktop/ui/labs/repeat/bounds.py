@@ -25,7 +25,7 @@ from lfd_desktop.ui.widgets.plot import Plot
 
 
 def _classifies(experiment: Experiment) -> bool:
-    return not experiment.data.real
+    return not experiment.data.is_regression
 
 
 class BoundsView(parts.RepeatView[Runs]):

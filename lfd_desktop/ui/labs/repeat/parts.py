@@ -32,7 +32,7 @@ class RepeatView(WorkbenchView[S]):
 
 def show_first_run(scene: Scene, study: Runs, label: str, test: tuple[Floats, Floats] | None = None) -> None:
     """One sample with its hypothesis, over any test points."""
-    if scene.is_new("first run", study, study.first is None, test is None, scene.frame):
+    if scene.is_new("first run", study, study.first is None, test is None, scene.extent):
         dots, line = scene.sample(*test, "test", fill="hollow") if test else [], list[Mark]()
         if study.first:
             dots += scene.sample(*study.first, label)
@@ -43,7 +43,7 @@ def show_first_run(scene: Scene, study: Runs, label: str, test: tuple[Floats, Fl
 
 def gap_edges(study: Runs, names: Sequence[str], reach: Sequence[float] = ()) -> Floats:
     """For a frozen h, only E_in moves, and by whole mistakes."""
-    gaps, counted = [study.tally[name] for name in names], not study.setup.data.real
+    gaps, counted = [study.tally[name] for name in names], not study.setup.data.is_regression
     through = float(gaps[0][0]) if counted and study.frozen and len(gaps[0]) else 0.0
     return edges_for(gaps, counted / study.n, through, reach)
 

@@ -47,14 +47,14 @@ class RunsView(parts.RepeatView[Runs]):
         experiment = study.experiment
         self.scene.follow(experiment.data, experiment.view, lambda: self._draw_cloud(study))
         self._draw_histograms(study)
-        figures, hidden = study.figures(), set() if experiment.view.target else {"e_out", "gap"}
-        self.tiles.say_means(figures, signed)
-        self._what.say(f"{words.what_was_run(study)} {words.endings(figures)}")
+        numbers, hidden = study.numbers(), set() if experiment.view.target else {"e_out", "gap"}
+        self.tiles.say_means(numbers, signed)
+        self._what.say(f"{words.what_was_run(study)} {words.endings(numbers)}")
         shown = {name: title for name, title in words.quantities(study).items() if name not in hidden}
         rows = [
             [
                 title,
-                *(text.number(figures[name + part], digits) for part, digits in (("", 3), ("_se", 1), ("_median", 3))),
+                *(text.number(numbers[name + part], digits) for part, digits in (("", 3), ("_se", 1), ("_median", 3))),
             ]
             for name, title in shown.items()
         ]
@@ -75,7 +75,7 @@ class RunsView(parts.RepeatView[Runs]):
         errors, gap, updates = self.histograms.values()
         names = ["e_in", "e_out"] if revealed and not study.frozen else ["e_in"]
         e_out = [float(tally["e_out"][0])] if revealed and study.frozen and tally.count else []
-        unit = 0 if study.setup.data.real else 1 / study.n
+        unit = 0 if study.setup.data.is_regression else 1 / study.n
         edges = edges_for([tally[name] for name in names], unit, reach=[x for x in e_out if x < 1e100])
         bars = [each for name in names for each in bars_of(edges, tally[name], role=name, label=symbol(name))]
         errors.show_bars(edges, *bars, *(Rule(x, width=2.5, role="e_out", label="E_out") for x in e_out))

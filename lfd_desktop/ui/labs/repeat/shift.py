@@ -1,6 +1,6 @@
 """Test points from another distribution, and what becomes of the guarantee."""
 
-from lfd_desktop.core.data.targets import Formula
+from lfd_desktop.core.data.targets import UniformTarget
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.repeat import words
@@ -27,7 +27,7 @@ class ShiftView(parts.RepeatView[Shifted]):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         card = self.add_controls("repeat.shift_hypothesis")
-        card.setting("repeat.shift_kind", lambda e: not e.data.real, "Test")
+        card.setting("repeat.shift_kind", lambda e: not e.data.is_regression, "Test")
         card.setting("repeat.shift")
         self.scene = Scene("Training points and shifted test points")
         self.gaps = Histogram("The gap with and without the shift", "true error − E_in")
@@ -36,18 +36,20 @@ class ShiftView(parts.RepeatView[Shifted]):
         self.tiles = Tiles(card, "e_in", "e_out", e_shifted="Shifted")
         self._what = small_print(card)
         card = self.right.card("HOW OFTEN BROKEN")
-        card.setting("bounds.delta", lambda e: not e.data.real)
-        self.table = card.add(NumberGrid(), lambda e: not e.data.real)
+        card.setting("bounds.delta", lambda e: not e.data.is_regression)
+        self.table = card.add(NumberGrid(), lambda e: not e.data.is_regression)
         self._coverage = small_print(card)
 
     def draw(self, study: Shifted) -> None:
-        experiment, figures = study.experiment, study.figures()
+        experiment, numbers = study.experiment, study.numbers()
         self.scene.set_spans(self._spans(study))
         self.scene.follow(
             experiment.data, experiment.view, lambda: parts.show_first_run(self.scene, study, "training", study.test)
         )
-        self.tiles.say_means(figures, signed)
-        self._what.say(words.what_was_run(study) + " The shifted error is an estimate." * (not experiment.data.real))
+        self.tiles.say_means(numbers, signed)
+        self._what.say(
+            words.what_was_run(study) + " The shifted error is an estimate." * (not experiment.data.is_regression)
+        )
         same, shifted = study.verdicts(), study.verdicts("shifted_gap")
         rows = [
             [
@@ -67,9 +69,9 @@ class ShiftView(parts.RepeatView[Shifted]):
     def _spans(study: Shifted) -> tuple[Span, Span]:
         """With room for the largest move, so that the axes hold still while the slider runs."""
         target, data = study.target, study.setup.data
-        low, high = (target.low, target.high) if isinstance(target, Formula) else (data.low, data.high)
+        low, high = (target.low, target.high) if isinstance(target, UniformTarget) else (data.low, data.high)
         across = low[0], high[0] + (high[0] - low[0]) * (study.kind == "moved")
-        if not data.real:
+        if not data.is_regression:
             return across, (low[1], high[1])
         bottom, top = float(data.points.y.min(initial=-1)), float(data.points.y.max(initial=1))
         return across, (2 * bottom - top, 2 * top - bottom)

@@ -40,10 +40,10 @@ class SizesView(parts.RepeatView[Sizes]):
         self._said = small_print(self.right.card("MEASURED"))
 
     def draw(self, study: Sizes) -> None:
-        experiment, figures = study.experiment, study.figures()
-        needs = [int(figures[f"{name}_n"] or 0) for name in EPSILONS]
+        experiment, numbers = study.experiment, study.numbers()
+        needs = [int(numbers[f"{name}_n"] or 0) for name in EPSILONS]
         rows = [
-            [parts.SHORT_TITLES[name], f"{n:,}" if n < 1e8 else text.number(n), text.number(figures[f"{name}_epsilon"])]
+            [parts.SHORT_TITLES[name], f"{n:,}" if n < 1e8 else text.number(n), text.number(numbers[f"{name}_epsilon"])]
             for name, n in zip(EPSILONS, needs, strict=True)
         ]
         self.table.set([["", "N for ε", "ε at N"], *rows], [role_of(name) for name in EPSILONS])
@@ -52,10 +52,10 @@ class SizesView(parts.RepeatView[Sizes]):
         self._assumed.say(
             f"With d_vc = {study.d_vc:,}. Hoeffding covers one fixed h only. VdB is Van den Broek.{other}"
         )
-        self._said.say(self._about_the_runs(study, figures["measured_n"], int(figures["runs"] or 0)))
+        self._said.say(self._about_the_runs(study, numbers["measured_n"], int(numbers["runs"] or 0)))
         most = 10 ** max(6, len(str(max(needs))))
         self.plot.set_range((8, most), (min(2e-3, experiment.bounds.epsilon / 2), 10))
-        covered = not (experiment.data.real and study.sizes)
+        covered = not (experiment.data.is_regression and study.sizes)
         if self.plot.is_new("bounds", study.d_vc, experiment.bounds, covered):
             self._bounds.draw(*self._curves(study, needs, most) if covered else ())
         measured = np.array(study.measured(), dtype=float)
@@ -82,4 +82,4 @@ class SizesView(parts.RepeatView[Sizes]):
         said += words.too_few(runs, settings.delta)
         if enough:
             said += f" From **N = {enough:,.0f}** on, it is within ε = {text.number(settings.epsilon)}."
-        return f"{said} {SQUARED_ERROR}" if study.setup.data.real else said
+        return f"{said} {SQUARED_ERROR}" if study.setup.data.is_regression else said

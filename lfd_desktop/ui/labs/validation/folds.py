@@ -4,7 +4,7 @@ import numpy as np
 
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import SELECTION
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.labs.validation.cross import FoldByFold
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
@@ -59,27 +59,27 @@ class FoldsView(WorkbenchView[FoldByFold]):
         return super().remedy(refusal)
 
     def draw(self, study: FoldByFold) -> None:
-        experiment, figures = study.experiment, study.figures()
+        experiment, numbers = study.experiment, study.numbers()
         points = experiment.data.points.holding(study.held())[study.rows]
         self.canvas.follow(put(experiment.data, {"points": points}), experiment.view, lambda: self._paint(study))
         self.stepper.follow(study.count)
         for widget in (self.stepper, self.bars):
             widget.setVisible(not study.holds_out)
-        self._draw_bars(study, figures)
+        self._draw_bars(study, numbers)
         self._remark.say_or_hide(study.remark())
         data, whole = experiment.data, study.whole
         known = {"e_out": "f is known"} if data.known else {}
-        self._minus.say(figures | {"e_out": figures["e_out_minus"]}, {"e_val": _tally(study, figures)} | known)
+        self._minus.say(numbers | {"e_out": numbers["e_out_minus"]}, {"e_val": _tally(study, numbers)} | known)
         y = points.y[points.held]
-        alike = not data.real and len(y) > 1 and y.min() == y.max()
+        alike = not data.is_regression and len(y) > 1 and y.min() == y.max()
         self._alike.say_or_hide(
             f"All {len(y):,} are {text.number(y[0]).rjust(2, '+')}: this tests only one class." * bool(alike)
         )
-        self._cv.say(figures, {"e_cv": f"the mean of {study.count:,} folds"})
-        low, high = (text.error(figures[name]) for name in ("best_fold", "worst_fold"))
+        self._cv.say(numbers, {"e_cv": f"the mean of {study.count:,} folds"})
+        low, high = (text.error(numbers[name]) for name in ("best_fold", "worst_fold"))
         self._spread.say(f"Folds range from {low} to {high}. They share points, so no bound here covers E_cv.")
         tested = {"e_test": whole.e_test.tally if whole else ""} if data.test else {}
-        self._whole.say(figures, {"e_in": whole.e_in.tally if whole else ""} | tested | known)
+        self._whole.say(numbers, {"e_in": whole.e_in.tally if whole else ""} | tested | known)
 
     def _paint(self, study: FoldByFold) -> None:
         canvas, features, w = self.canvas, study.run.features, study.g_minus()
@@ -93,19 +93,19 @@ class FoldsView(WorkbenchView[FoldByFold]):
             across, up = canvas.places()
             marks.append(Dots(across[points.held], up[points.held], 28 * canvas.shrink, role="e_val", alpha=0.22))
         if w is not None:
-            held, figures = points[points.held], study.figures()
+            held, numbers = points[points.held], study.numbers()
             s = features(held.x) @ w
-            if not canvas.data.real:
+            if not canvas.data.is_regression:
                 wrong = points.held.copy()
                 wrong[points.held] = ~(held.y * s > 0)
                 marks.append(canvas.rings(wrong, "mistake"))
             elif canvas.kind == "graph" and len(s) <= _RESIDUALS:
                 marks.append(Curve(*sticks(held.x[:, 0], held.y, held.x[:, 0], s), role="e_val", label="residual"))
-            said = f"E_val = {text.error(figures['e_val'])} ({_tally(study, figures)})"
+            said = f"E_val = {text.error(numbers['e_val'])} ({_tally(study, numbers)})"
             marks.append(Note(0.01, 0.99, said, (0, 0), pinned=True, boxed=True, size=1, role="e_val"))
         canvas.over.draw(*marks)
 
-    def _draw_bars(self, study: FoldByFold, figures: Named) -> None:
+    def _draw_bars(self, study: FoldByFold, numbers: Numbers) -> None:
         errors, count, v = study.folding.errors, study.count, study.fold
         starts = np.unique(np.linspace(0, count, _BARS, endpoint=False).astype(int))  # a bar averages its folds
         ends = np.r_[starts[1:], count]
@@ -116,7 +116,7 @@ class FoldsView(WorkbenchView[FoldByFold]):
             Bars(starts + 0.5 + gap, ends + 0.5 - gap, 0, heights, role="e_val", alpha=0.7, label="E_val of each g⁻"),
         ]
         lines = {"e_cv": "E_cv", "e_in": "E_in(g)"} | ({"e_out": "E_out(g)"} if study.experiment.view.target else {})
-        levels = {name: level for name in lines if (level := figures[name]) is not None}
+        levels = {name: level for name in lines if (level := numbers[name]) is not None}
         for name, level in levels.items():
             label = f"{lines[name]} {text.error(level)}"
             marks.append(Rule(y=level, width=2, dash="dash" * (name != "e_cv"), role=role_of(name), label=label))
@@ -126,9 +126,11 @@ class FoldsView(WorkbenchView[FoldByFold]):
         self.bars.draw(*marks)
 
 
-def _tally(study: FoldByFold, figures: Named) -> str:
-    k, error = int(figures["k"] or 0), figures["e_val"]
-    return text.count(k, "point") if study.experiment.data.real or error is None else f"{round(error * k)} of {k}"
+def _tally(study: FoldByFold, numbers: Numbers) -> str:
+    k, error = int(numbers["k"] or 0), numbers["e_val"]
+    return (
+        text.count(k, "point") if study.experiment.data.is_regression or error is None else f"{round(error * k)} of {k}"
+    )
 
 
 def _whose_points(experiment: Experiment) -> str:

@@ -6,7 +6,7 @@ from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.theory.summary import all_but
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import SELECTION
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.labs.validation.repeats import Optimism
 from lfd_desktop.model.labs.words import ESTIMATED, diverged, share
 from lfd_desktop.ui.document import Document
@@ -46,17 +46,17 @@ class OptimismView(WorkbenchView[Optimism]):
         self.add_examples(SELECTION)
 
     def draw(self, study: Optimism) -> None:
-        figures, gaps = study.figures(), {who: study.gaps(who) for who in _WHO}
-        reach = _reach(np.concatenate(list(gaps.values())), figures["union_epsilon"])
+        numbers, gaps = study.numbers(), {who: study.gaps(who) for who in _WHO}
+        reach = _reach(np.concatenate(list(gaps.values())), numbers["union_epsilon"])
         edges = np.linspace(-reach, reach, _BINS + 1)
         bars = {who: bars_of(edges, each, role=GAP) for who, each in gaps.items()}
         titles = {"winner": f"The winner of {text.count(study.models, 'model')}", "fixed": "The workbench’s model"}
         for who, plot in self.plots.items():
             marks, (bound, title) = [*bars[who], Rule(0, role="muted", width=1)], _WHO[who]
-            if epsilon := figures[f"{bound}_epsilon"]:
+            if epsilon := numbers[f"{bound}_epsilon"]:
                 marks += either_side(epsilon, bound, f"{title} ±{epsilon:.3f}")
             for key, name, dash in (("optimism", "mean", ""), ("median", "median", "dot")):
-                if (at := figures[f"{who}_{key}"]) is not None:
+                if (at := numbers[f"{who}_{key}"]) is not None:
                     marks.append(Rule(at, width=2, dash=dash, label=f"{name} {_signed(at)}"))
             if beyond := np.count_nonzero(np.abs(gaps[who]) > reach):
                 marks.append(
@@ -65,10 +65,10 @@ class OptimismView(WorkbenchView[Optimism]):
             marks.append(Note(0.01, 1, f"**{titles[who]}**", (0, 0), pinned=True, boxed=True, size=1))
             plot.show_bars(edges, *marks, room_for=max(map(tallest, bars.values())))
         self._remark.say_or_hide(diverged(study.diverged))
-        self._say(study, figures)
+        self._say(study, numbers)
         self._union.say(study.k, study.models)
 
-    def _say(self, study: Optimism, figures: Named) -> None:
+    def _say(self, study: Optimism, numbers: Numbers) -> None:
         rows = [
             ("mean E_val", "e_val", text.error),
             ("mean E_out", "e_out", text.error),
@@ -77,10 +77,10 @@ class OptimismView(WorkbenchView[Optimism]):
             ("median gap", "median", _signed),
             ("gap > 0", "flattered", share),
         ]
-        if not study.experiment.data.real:
+        if not study.experiment.data.is_regression:
             rows += [("past Hoeffding", "beyond_hoeffding", share), ("past union", "beyond_union", share)]
         self._card.heading.say(f"OVER {text.count(study.tally.count, 'run').upper()}")
-        cells = [(title, *(spell(figures[f"{who}_{key}"]) for who in _WHO)) for title, key, spell in rows]
+        cells = [(title, *(spell(numbers[f"{who}_{key}"]) for who in _WHO)) for title, key, spell in rows]
         self._table.set([("", *_WHO), *cells])
         said = f"Each run draws {study.n:,} fresh points and selects by E_val on K = {study.k:,} of them."
         self._said.say(said + ESTIMATED * study.estimated)

@@ -121,7 +121,7 @@ class SelectionView(WorkbenchView[Selection]):
         self.map.set_titles("order Q" * bool(candidates.orders), "λ" * candidates.varies_lambda)
         self.map.show_cells(study.errors[study.judge].T, rows, columns, scale, lambda j, i: candidates.name(i, j))
         marks = [outline(cell[::-1], "picked")] if cell else []
-        size = 11 if self.map.frame.width > theme.px(55) * len(columns) else 7.5  # clear of the cell's number
+        size = 11 if self.map.extent.width > theme.px(55) * len(columns) else 7.5  # clear of the cell's number
         for name in judges_of(study.experiment):
             if winner := study.winner(name):
                 shape, across, up = _SIGNS[name]
@@ -190,7 +190,7 @@ def _scale(study: Selection) -> Scale:
     name, data = study.judge, study.experiment.data
     known = np.concatenate([study.errors[each].ravel() for each in ("e_in", "e_cv")])
     known, roles = known[np.isfinite(known)], ("paper", role_of(name))
-    if not data.real:
+    if not data.is_regression:
         return Scale(symbol(name), 0, min(max(np.ceil(10 * known.max(initial=0)) / 10, 0.1), 0.6), roles)
     high = 2 * float(np.mean(data.points.y**2) if np.ptp(data.points.y) == 0 else data.points.y.var()) or 1.0
     low = min(max(known.min(initial=high), high / 1e4), high / 10)

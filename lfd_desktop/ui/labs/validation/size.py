@@ -4,7 +4,7 @@ import numpy as np
 
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import SELECTION
-from lfd_desktop.model.labs.study import Named
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.labs.validation.repeats import SizeOfK
 from lfd_desktop.model.labs.words import ESTIMATED, diverged
 from lfd_desktop.ui.document import Document
@@ -44,8 +44,8 @@ class SizeView(WorkbenchView[SizeOfK]):
         self.add_examples(SELECTION)
 
     def draw(self, study: SizeOfK) -> None:
-        experiment, figures, ks = study.experiment, study.figures(), np.array(study.ks)
-        average, real = study.statistic, experiment.data.real
+        experiment, numbers, ks = study.experiment, study.numbers(), np.array(study.ks)
+        average, real = study.statistic, experiment.data.is_regression
         curves = {name: study.curve(name) for name in (*_CURVES, "miss")}
         marks, log = list[Mark](), real and average == "mean"
         for name, (label, role, dash) in _CURVES.items():
@@ -53,7 +53,7 @@ class SizeView(WorkbenchView[SizeOfK]):
                 values, se = curves[name], study.standard_errors(name)
                 marks.append(Area.between(1.0 * ks, values - se, values + se, role, 0.15))
             marks += dotted(ks, curves[name], role, label, dash)
-        if (level := figures["by_e_in_e_out"]) is not None:
+        if (level := numbers["by_e_in_e_out"]) is not None:
             marks.append(Rule(y=level, width=2, dash="dot", role="e_in", label="E_out if chosen by E_in"))
         misses = dotted(ks, curves["miss"], GAP, "|E_out(g⁻) − E_val(g⁻)|")
         bound = np.array([study.epsilon(k, study.models) for k in study.ks], dtype=float)
@@ -71,7 +71,7 @@ class SizeView(WorkbenchView[SizeOfK]):
         self._card.heading.say(f"{average} of {text.count(study.tally.count, 'run')}".upper())
         rows = [(f"{k:,}", *(text.error(curves[name][i]) for name in _CURVES)) for i, k in enumerate(study.ks)]
         self._table.set([("K", "E_val", "E_out(g⁻)", "E_out(g)"), *rows])
-        self._said.say(_summary(study, figures))
+        self._said.say(_summary(study, numbers))
 
 
 def _span(values: np.ndarray, log: bool) -> Span:
@@ -83,10 +83,10 @@ def _span(values: np.ndarray, log: bool) -> Span:
     return (max(low, middle / 1e3) / 1.3, min(high, 1e3 * middle) * 1.3) if log else (0, 1.1 * high)
 
 
-def _summary(study: SizeOfK, figures: Named) -> str:
+def _summary(study: SizeOfK, numbers: Numbers) -> str:
     said = f"The winner of {study.models:,} learns from N − K points as g⁻, then from all {study.n:,} as g."
-    if (best := figures["best_k"]) is not None:
+    if (best := numbers["best_k"]) is not None:
         said += f" E_out(g⁻) is least at K = {best:,}."
-    if study.experiment.data.real and study.statistic == "mean":
+    if study.experiment.data.is_regression and study.statistic == "mean":
         said += " Rare disasters drive these means: [see the medians](set:validation.average=median)."
     return said + ESTIMATED * study.estimated

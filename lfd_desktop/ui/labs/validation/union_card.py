@@ -12,9 +12,9 @@ from lfd_desktop.ui.widgets.labels import Formula, Text
 
 class UnionCard:
     def __init__(self, column: Column) -> None:
-        column.card("BOUNDS", lambda e: e.data.real).sentence(lambda _: SQUARED_ERROR)
+        column.card("BOUNDS", lambda e: e.data.is_regression).sentence(lambda _: SQUARED_ERROR)
         self._document = column.document
-        self.card = card = column.card("THE UNION BOUND", lambda e: not e.data.real)
+        self.card = card = column.card("THE UNION BOUND", lambda e: not e.data.is_regression)
         card.add(Formula(r"\epsilon = \sqrt{\ln(2M/\delta) \,/\, 2K}", 1.05))
         self._value, self._said = card.add(Text()), small_print(card)
         self._value.setObjectName("union")
