@@ -4,15 +4,18 @@ import argparse
 import io
 import json
 import sys
+import time
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NoReturn
 
 from lfd_desktop import __version__
-from lfd_desktop.files import documents
+from lfd_desktop.files import disk, documents
 from lfd_desktop.files.opening import Request, resolve
 from lfd_desktop.files.reading import Reading
 from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.report import report
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import Setting, put, settings_of
@@ -26,7 +29,7 @@ _SHOWING: dict[str, dict[str, Any]] = {  # a lab's flag also asks to see its res
 }
 _COMMANDS = {
     "": "Open the window. Also: `lfd-desktop report` and `lfd-desktop export`, each with its own --help.",
-    "report": "Print the side panel. Needs no display.",
+    "report": "Print the side panel, or a lab's results. Needs no display.",
     "export": "Draw the canvas into a PNG, SVG or PDF, or the run into a GIF. Needs no display.",
 }
 
@@ -61,6 +64,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, an experiment or a lesson")
     parser.add_argument("--version", action="version", version=f"LFD Desktop {__version__}")
     parser.add_argument("--test", type=Path, metavar="FILE", help="A test set in the same layout")
+    parser.add_argument("--view", metavar="NAME", help="The view of the lab that --page names")
     if command == "report":
         parser.add_argument("--json", action="store_true", help="Print one JSON object")
         parser.add_argument("--save", type=Path, metavar="OUT.lfd", help="Also save the experiment")
@@ -97,23 +101,65 @@ def _request(arguments: argparse.Namespace) -> Request:
             "Cross-validation, bagging and repeated runs are separate experiments. Ask for one.", " ".join(asked)
         )
     shown = _SHOWING[asked[0]] if asked else {}
-    return Request(arguments.file, reading, shown | changes, arguments.test)
+    changes = shown | changes
+    if arguments.view:
+        if (path := f"{changes.get('page')}.view") not in SETTINGS:
+            raise Refusal("--view needs the name of a lab.", "page")
+        changes[path] = arguments.view
+    return Request(arguments.file, reading, changes, arguments.test)
 
 
 def _report(request: Request, arguments: argparse.Namespace) -> int:
-    if request.path is None and "data.target" not in request.changes:
+    is_lab = arguments.page not in (None, "workbench")
+    if request.path is None and "data.target" not in request.changes and not is_lab:
         raise Refusal("There is nothing to report on. Give a FILE, or a target to sample.", "data.target")
     opened = resolve(request)
-    found = report(opened.experiment)
-    if arguments.save:
-        documents.save(opened.experiment, arguments.save)
+    if out := arguments.save:
+        _check_destination(request, out)
+    stamp = out and disk.stamp_of(out)
+    with _TimeLeft() as watch:
+        found = report(opened.experiment, watch, request.changes.keys())
+    if out and disk.stamp_of(out) != stamp:
+        raise Refusal(f"{out.name} was not saved: another program has changed it meanwhile.")
+    if out:
+        documents.save(opened.experiment, out)
     if opened.warning:
         print(opened.warning, file=sys.stderr)
     if arguments.json:
-        print(json.dumps({**found.values, "read_as": opened.how or None}, allow_nan=False))
+        remarks = [*filter(None, [opened.warning]), *found.values["notes"]]
+        print(json.dumps({**found.values, "notes": remarks, "read_as": opened.how or None}, allow_nan=False))
     else:
         print("\n".join([opened.how, *found.lines]).strip())
     return 0
+
+
+def _check_destination(request: Request, out: Path) -> None:
+    """An experiment may be saved over its own file, or over another experiment, and over nothing else."""
+    is_own = not (request.is_table or request.is_lesson)
+    disk.protect([request.test, None if is_own else request.path], out)
+    if (disk.stamp_of(out) or [0])[0] and out.is_file() and not documents.begins_like_one(out):
+        raise Refusal(f"{out.name} is not an experiment, and would be lost. Choose another name.")
+
+
+class _TimeLeft(AbstractContextManager["_TimeLeft"]):
+    """Tells standard error how long the work has to go: in one place on a terminal, and now and then in a log."""
+
+    def __init__(self) -> None:
+        self._start, self._next, self._shown = time.monotonic(), 0.0, ""
+
+    def __call__(self, share: float) -> None:
+        spent = time.monotonic() - self._start
+        if spent >= self._next and (said := text.time_left(spent, share)):
+            self._next = spent + (1 if sys.stderr.isatty() else 60)
+            self._show(f"{said} ({share:.0%} done).")
+
+    def __exit__(self, *_: object) -> None:
+        if self._shown and sys.stderr.isatty():
+            self._show("")
+
+    def _show(self, said: str) -> None:
+        print(said.ljust(len(self._shown)), end="\r" if sys.stderr.isatty() else "\n", file=sys.stderr, flush=True)
+        self._shown = said.strip()
 
 
 def _flags_for(refusal: Refusal) -> str:

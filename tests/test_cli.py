@@ -1,3 +1,4 @@
+import itertools
 import json
 import os
 import subprocess
@@ -173,3 +174,70 @@ class TestPublishedAnswers:
     def test_other_files_open(self, report, course, name, flags, rows, inputs):
         found = report(course / name, flags)
         assert (found["n_train"], found["d_vc"]) == (rows, inputs + 1)
+
+
+TABLE = "a,b,y\n0.1,0.2,1\n0.4,0.9,-1\n0.7,0.3,1\n"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "report mine.csv --save mine.csv",
+        "report mine.csv --save link.lfd",
+        "report other.csv --test mine.csv --save mine.csv",
+        "report other.csv --save mine.csv",
+        "report mine.toml --save mine.toml",
+        "export mine.csv link.png",
+        "report mine.csv --save /",
+        "report mine.csv --save loop.lfd",
+        "report loop.lfd",
+    ],
+)
+def test_no_output_lands_on_a_source_or_ends_in_a_traceback(words, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    files = {"mine.csv": TABLE, "other.csv": TABLE, "mine.toml": 'title = "a"\n[[steps]]\ntitle = "b"\n'}
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    for link, target in (("link.lfd", "mine.csv"), ("link.png", "mine.csv"), ("loop.lfd", "loop.lfd")):
+        (tmp_path / link).symlink_to(target)
+    assert main(words.split()) == 2
+    assert len(capsys.readouterr().err.splitlines()) == 1
+    assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
+@pytest.mark.parametrize("name", ["out", "out.json", "out.csv", "out.lfd"])
+def test_an_experiment_opens_again_under_any_name_and_may_replace_itself(report, tmp_path, name):
+    first = report("--target xor --save", tmp_path / name)
+    assert report(tmp_path / name, "--save", tmp_path / name) == first
+
+
+def test_long_work_tells_its_time_left(capsys, monkeypatch):
+    monkeypatch.setattr("lfd_desktop.cli.time.monotonic", itertools.count(step=30).__next__)
+    assert main(["report", "--target", "line", "--repeat", "20", "--steps", "5", "--json"]) == 0
+    out, err = capsys.readouterr()
+    assert json.loads(out)["runs"] == 20 and "minutes left" in err
+
+
+@pytest.mark.parametrize("suffix", ["svg", "pdf"])
+def test_a_vector_export_takes_the_screens_resolution(tmp_path, suffix):
+    """At any other, the axes are stretched against the data. The picture's own size shows which was taken."""
+    screen = {
+        "name": "m",
+        "x": 0,
+        "y": 0,
+        "width": 1440,
+        "height": 900,
+        "logicalDpi": 72,
+        "logicalBaseDpi": 72,
+        "dpr": 2,
+    }
+    (tmp_path / "screen.json").write_text(json.dumps({"screens": [screen]}))
+    code = f"""
+from PySide6.QtWidgets import QApplication
+from lfd_desktop.cli import main
+app = QApplication(["", "-platform", "offscreen:configfile={tmp_path / "screen.json"}"])
+main(["export", "--target", "circle", "--size", "720x720", {str(tmp_path / f"a.{suffix}")!r}])
+"""
+    assert without_display("-c", code).returncode == 0
+    content = (tmp_path / f"a.{suffix}").read_bytes()
+    assert (b'width="254mm"' if suffix == "svg" else b"[0 0 720") in content

@@ -28,11 +28,12 @@ def save_trace(curves: Curves, path: Path) -> None:
     """A row for each step: the answer's weights, the pocket's current weights, then the errors."""
     run = curves.run
     steps = range(run.last + 1)
-    columns: list[Sequence[float]] = [steps, *np.array([run.g(t) for t in steps]).T.tolist()]
-    names = ["step", *(f"w[{name}]" for name in run.features.names)]
-    if run.rule.pockets:
-        columns += np.array([run.w(t) for t in steps]).T.tolist()
-        names += [f"current w[{name}]" for name in run.features.names]
+    columns, names = list[Sequence[float]]([steps]), ["step"]
+    if family := run.family.linear:
+        answers = {"w": run.g} | ({"current w": run.current} if run.frames[0].current else {})
+        for symbol, at in answers.items():
+            columns += np.array([at(t).numbers() for t in steps]).T.tolist()
+            names += [f"{symbol}[{name}]" for name in family.features.names]
     for name in ("loss", "e_aug", "e_out", "e_test", "e_val", "e_in"):
         if len(values := curves[name][1]) == len(steps):
             columns.append(values.tolist())

@@ -4,6 +4,7 @@ import codecs
 import re
 import uuid
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,19 @@ class _Document(_Version, forbid_unknown_fields=True):
 
 def save(experiment: Experiment, path: Path) -> None:
     disk.write(path, encode(experiment))
+
+
+def is_experiment(path: Path) -> bool:
+    """By its name, or else by how it begins, so that one saved under any name opens again."""
+    return path.suffix.lower() == SUFFIX or begins_like_one(path)
+
+
+def begins_like_one(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():  # a pipe can be read only once
+            with path.open("rb") as file:
+                return re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"(format|experiment)"\s*:', file.read(100)) is not None
+    return False
 
 
 def load(path: Path | str) -> Experiment:

@@ -36,7 +36,9 @@ class Request(NamedTuple):
 
     @property
     def _suffix(self) -> str | None:
-        return self.path.suffix.lower() if self.path else None
+        if self.path is None:
+            return None
+        return documents.SUFFIX if documents.is_experiment(self.path) else self.path.suffix.lower()
 
 
 def resolve(request: Request) -> Imported:

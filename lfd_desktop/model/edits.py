@@ -1,11 +1,14 @@
 """Changing settings, with whatever follows from the change."""
 
-from collections.abc import Mapping
+import zlib
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+import msgspec
+
 from lfd_desktop.core.data.targets import TARGETS
-from lfd_desktop.core.learning.updates import RULES
 from lfd_desktop.model.explain import text
+from lfd_desktop.model.families import FAMILIES, family_of
 from lfd_desktop.model.settings import sampling
 from lfd_desktop.model.settings.checks import check_settings, check_setup
 from lfd_desktop.model.settings.experiment import Experiment
@@ -46,7 +49,15 @@ def change(experiment: Experiment, changes: Changes) -> Experiment:
     check_settings(Setup(data, after.model, after.learner), data.n if drawing else len(data.points))
     after = _keep_start(experiment, put(after, {"data": _points_follow(data, moved, before.n)}))
     check_setup(after.setup)
-    return after
+    return put(after, {"step": None}) if "step" not in asked and _is_newly_solved(experiment, after) else after
+
+
+def _is_newly_solved(before: Experiment, after: Experiment) -> bool:
+    """A learner that goes straight to its answer is shown there, unless step 0 was asked for."""
+    if not after.step:
+        return False
+    had_steps, has_steps = (family_of(each.setup).is_stepped for each in (before, after))
+    return had_steps and not has_steps
 
 
 def _implied(experiment: Experiment, asked: Changes) -> dict[str, Any]:
@@ -61,37 +72,42 @@ def _implied(experiment: Experiment, asked: Changes) -> dict[str, Any]:
         implied |= {
             "learner.name": "solve" if regress else "pocket",
             "learner.loss": "squared" if regress else "logistic",
+            "learner.penalty": experiment.learner.penalty.replace("subset", "l2"),
         }
         if target != OWN_POINTS and task not in tasks:
             implied["data.target"] = next(iter(TARGETS[task]))
-        if model.hypothesis == "circles":
+        if model.hypothesis in ("circles", "blend"):
             implied["model.hypothesis"] = "lines"
+        data = sampling.blank(put(data, {"task": task}))
     if target != OWN_POINTS and not data.known:
         implied["data.n"] = Data().n
-    if asked.get("model.features") or asked.get("model.no_bias"):
-        implied["model.hypothesis"] = "custom"
-    elif "model.order" in asked or "model.basis" in asked:
-        is_line = asked.get("model.order", model.order) == 1 and model.hypothesis == "lines"
-        implied["model.hypothesis"] = "lines" if is_line else "polynomial"
-    elif asked.get("model.hypothesis") == "polynomial" and model.order == 1:
-        implied["model.order"] = 2
-    if asked.get("model.hypothesis") == "custom" and not model.features:
-        implied["model.features"] = ", ".join(f"x{i + 1}" for i in range(1 if task == "regress" else data.inputs))
-    if "learner.at_most" in asked or asked.get("learner.penalty") == "subset":
-        implied |= {"learner.penalty": "subset", "learner.name": "solve", "learner.loss": "squared"}
-    elif experiment.learner.penalty == "subset" and (asked.keys() | implied.keys()) & {"learner.name", "learner.loss"}:
-        implied["learner.penalty"] = "l2"
-    if "learner.name" in asked and not RULES[asked["learner.name"]].has_loss:
-        implied["view.curves"] = "errors"
+    for family in FAMILIES:
+        implied |= family.implied(Setup(data, model, experiment.learner), asked)
+    if {**implied, **asked}.get("model.hypothesis", model.hypothesis) != "blend":
+        implied |= {"model.members": (), "model.tuned": False}
+    if "bounds.models" in asked and asked["bounds.models"] < len(experiment.bounds.compared):
+        implied["bounds.compared"] = ()
     return implied
 
 
-def _without_own_features(experiment: Experiment) -> Experiment:
-    """A typed list names inputs that the new data may not have."""
-    hypothesis = experiment.model.hypothesis
+def count_compared(experiment: Experiment, setups: Iterable[Setup]) -> Experiment:
+    """These models have been judged on the held-out points too. M counts each once, and never falls."""
+    bounds = experiment.bounds
+    prints = {zlib.crc32(msgspec.json.encode(_in_effect(setup))) for setup in setups} | set(bounds.compared)
+    others = max(bounds.models - len(bounds.compared), 0) if bounds.models > 1 else 0  # that the user has told of
     return put(
-        experiment, {"model.features": "", "model.hypothesis": "lines" if hypothesis == "custom" else hypothesis}
+        experiment, {"bounds.models": min(len(prints) + others, 10**9), "bounds.compared": tuple(sorted(prints))}
     )
+
+
+def _in_effect(setup: Setup) -> list[object]:
+    return [(path, get(setup, path)) for path in sorted(family_of(setup).uses)]
+
+
+def _without_own_features(experiment: Experiment) -> Experiment:
+    """A typed list or a blend names inputs that the new data may not have."""
+    lines = {"model.hypothesis": "lines"} if experiment.model.hypothesis in ("custom", "blend") else {}
+    return put(experiment, {"model.features": "", "model.members": (), **lines})
 
 
 def _points_follow(data: Data, moved: set[str], n_before: int) -> Data:

@@ -6,12 +6,12 @@ from functools import cache
 import numpy as np
 
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.explain import notes, text
-from lfd_desktop.model.labs.study import Numbers, study_type
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.families.linear.optima import weight_size
+from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.report import values_of
 from lfd_desktop.model.runs.curves import Curves
 from lfd_desktop.model.runs.measurements import Measurements, measure
-from lfd_desktop.model.runs.optima import weight_size
 from lfd_desktop.model.runs.pins import LETTERS
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Experiment
@@ -34,9 +34,11 @@ def of_settings(experiment: Experiment) -> Numbers:
 def computed(experiment: Experiment) -> Numbers:
     """Everything that the window would show for this experiment once it is at rest."""
     if experiment.page != "workbench":
-        return of_settings(experiment) | study_type(experiment)(experiment).finish().numbers()
+        from lfd_desktop.model.labs.catalogue import study_type  # most starts need no lab
+
+        return of_settings(experiment) | study_type(experiment)(experiment).finish().results()
     run = Run(experiment.setup).finish()
-    list(notes.decide_separability(run))
+    run.family.investigate(run)
     pinned = [measure(Run(pin.setup).finish(), pin.step) for pin in experiment.pins]
     measured = measure(run, experiment.step)
     return of_settings(experiment) | of_workbench(experiment, measured, Curves(run).finish(), pinned)
@@ -59,13 +61,15 @@ def _workbench_names() -> frozenset[str]:
 
 def _of_run(experiment: Experiment, measured: Measurements) -> Numbers:
     run, values = measured.run, values_of(measured, experiment)
-    separated = run.stopped == "converged" and not run.rule.has_loss
-    return {name: value for name, value in values.items() if value is None or isinstance(value, int | float)} | {
+    linear = run.family.linear
+    separated = run.stopped == "converged" and linear is not None and not linear.rule.has_loss
+    named = {name: value for name, value in values.items() if value is None or isinstance(value, int | float)} | {
         "converged": int(run.stopped == "converged"),
         "diverged": int(run.stopped == "diverged"),
         "separable": 1 if separated else None if run.separable is None else int(run.separable),
-        "dimension": len(measured.g),
-        "nonzero": int(np.count_nonzero(measured.g)),
-        "size": weight_size(run, measured.g),
-        **{f"w{j}": float(w_j) for j, w_j in enumerate(measured.g[:21])},
     }
+    if linear is None:
+        return named | dict.fromkeys(("dimension", "nonzero", "size"))
+    w = measured.g.numbers()
+    named |= {"dimension": len(w), "nonzero": int(np.count_nonzero(w)), "size": weight_size(linear, w)}
+    return named | {f"w{j}": float(w_j) for j, w_j in enumerate(w[:21])}

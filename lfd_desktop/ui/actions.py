@@ -19,6 +19,7 @@ MENUS: dict[str, dict[str, Command | None]] = {
         "new": Command("&New blank canvas", "Ctrl+N"),
         "open": Command("&Open…", "Ctrl+O"),
         "recent": Command("Open &recent"),
+        "recover": Command("Recover &unsaved work"),
         "samples": Command("Sa&mples"),
         "open_test": Command("Open a &test set…"),
         "paste": Command("&Paste a table", "Ctrl+V"),

@@ -6,10 +6,12 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import Any
 
-from lfd_desktop.files import opening
+from lfd_desktop.core.work import finish
+from lfd_desktop.files import disk, opening
 from lfd_desktop.files.opening import Request
+from lfd_desktop.model.explain import notes
+from lfd_desktop.model.families import family_of
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 
@@ -43,6 +45,7 @@ def run(request: Request) -> int:
     from PySide6.QtWidgets import QApplication
 
     from lfd_desktop.ui import faults
+    from lfd_desktop.ui.jobs import timer
     from lfd_desktop.ui.window import MainWindow
 
     app = QApplication(["lfd-desktop"])
@@ -50,50 +53,48 @@ def run(request: Request) -> int:
     faults.log_to_file(window.report_fault)
     window.show()
     gc.freeze()
-    gc.enable()
     if opened is None:
         window.files.preview(request)
-    elif request.path:
+    elif request.path or request.test:
         window.files.take(request, opened)
+    if opened and request.changes and opened.experiment.page == "workbench":
+        for said in notes.idle(family_of(opened.experiment.setup), request.changes.keys())[:1]:
+            window.status.say(said, "warning")
     if opened and _plays_at_once(request, opened.experiment):
-        window.player.toggle()
+        window.player.play()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: QTimer.singleShot(0, lambda: (window.close(), app.exit())))
-    wake = QTimer(app, interval=250)  # Python sees a signal only while Python code runs
-    wake.timeout.connect(lambda: None)
-    wake.start()
+    timer(app, 250, lambda: None).start()  # Python sees a signal only while Python code runs
     return app.exec()
 
 
 def _plays_at_once(request: Request, experiment: Experiment) -> bool:
     """A command line that gives data and a learner asks to see it learn."""
     new_data = request.is_table or "data.target" in request.changes
-    watchable = experiment.learner.name != "solve" and experiment.page == "workbench"
+    watchable = family_of(experiment.setup).is_stepped and experiment.page == "workbench"
     return new_data and watchable and experiment.step is None
 
 
 def export(request: Request, out: Path, size: str) -> int:
     if request.path is None and "data.target" not in request.changes:
         raise Refusal("There is nothing to draw. Give a FILE before the picture's name, or a target.", "data.target")
+    disk.protect([request.path, request.test], out)
     opened = opening.resolve(request)
     os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else os.environ.get("QT_QPA_PLATFORM", "")
     _check_system(window=False)
     from PySide6.QtWidgets import QApplication
 
     from lfd_desktop.ui import export, theme
-    from lfd_desktop.ui.jobs import keeping
 
     pixels = export.size_from(size, out.suffix.lower())
     _app = QApplication.instance() or QApplication(["lfd-desktop"])
     theme.apply(None, "light")
-    with export.unseen_canvas(opened.experiment) as canvas:
-        canvas.player.finish()
-        canvas.refresh()
-        if out.suffix.lower() == ".gif":
-            frames: list[Any] = []
-            list(keeping(export.gif_frames(canvas, pixels), frames))
-            list(export.write_gif(frames[0], out))
-        else:
+    if out.suffix.lower() == ".gif":
+        list(export.write_gif(finish(export.gif_frames(opened.experiment, pixels)), out))
+    else:
+        with export.unseen_canvas(opened.experiment) as canvas:
+            canvas.player.finish()
+            canvas.refresh()
             export.save_picture(canvas, pixels, out)
     if opened.warning:
         print(opened.warning, file=sys.stderr)

@@ -2,51 +2,73 @@
 
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from lfd_desktop.files.disk import Stamp
 from lfd_desktop.model.edits import Changes, change
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
-from lfd_desktop.model.settings.schema import put
+from lfd_desktop.model.settings.schema import get, put
 
-_HISTORY_BYTES = 1e9
+HISTORY_BYTES = 500_000_000
+PLAYHEADS = ("step", "validation.fold", "bagging.added")
 
 
-class Unsaved(NamedTuple):
+class Origin(NamedTuple):
+    """Where some work comes from."""
+
+    path: Path | None = None  # its own file, where Save puts it
+    stamp: Stamp = None  # of that file, when it was opened or last saved
+    sources: tuple[Path, ...] = ()  # the other files that it was read from, which no output may replace
+    title: str = ""  # the lesson and step, if it is from one
+
+
+class _Snapshot(NamedTuple):
     experiment: Experiment
-    path: Path | None  # where Save would put it
+    size: int = 0  # bytes that it does not share with the experiment after it
+
+
+class Work(NamedTuple):
+    """All that a document holds, so that it can be set aside and brought back."""
+
+    experiment: Experiment
+    origin: Origin = Origin()
+    saved: Experiment | None = None  # as it is on disk, or as it was opened
+    past: tuple[_Snapshot, ...] = ()
+    future: tuple[_Snapshot, ...] = ()
+
+    @property
+    def modified(self) -> bool:
+        return self.saved is None or _is_edit(self.saved, self.experiment)
 
 
 class Document(QObject):
-    changed = Signal()
-    replaced = Signal()  # by another experiment altogether, just before `changed`
+    changed = Signal()  # not for a move of a playhead, which its `Playhead` announces
+    replaced = Signal()  # by other work altogether, just before `changed`
     refused = Signal(object)  # a Refusal
     said = Signal(str)  # a passing remark for the status line
     asked = Signal(str)  # a link was followed, such as `lesson:pocket`
 
     def __init__(self, experiment: Experiment, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.experiment = experiment
-        self.path: Path | None = None
+        self.work = Work(experiment, saved=experiment)
         self.only: frozenset[str] | None = None  # the controls that a lesson step shows; None shows all
-        self._saved: Experiment | None = experiment
-        self._past: list[Experiment] = []
-        self._future: list[Experiment] = []
+        self.version = 0  # rises with each `changed`
         self._gesture: Hashable = None
 
     @property
+    def experiment(self) -> Experiment:
+        return self.work.experiment
+
+    @property
+    def path(self) -> Path | None:
+        return self.work.origin.path
+
+    @property
     def modified(self) -> bool:
-        return self._saved is None or put(self._saved, {"page": self.experiment.page}) != self.experiment
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._past)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._future)
+        return self.work.modified
 
     def shows(self, control: str) -> bool:
         return self.only is None or control in self.only
@@ -57,61 +79,78 @@ class Document(QObject):
 
     def edit(self, make: Callable[[Experiment], Experiment], gesture: Hashable = None) -> bool:
         """Apply `make`, unless it refuses. Successive edits with the same `gesture` are one undo step."""
+        before, past = self.experiment, self.work.past
         try:
-            after = make(self.experiment)
+            after = make(before)
         except Refusal as refusal:
             self.refused.emit(refusal)
             return False
-        if after != self.experiment:
+        if _is_edit(before, after):
             if gesture is None or gesture != self._gesture:
-                self._remember()
-            self._future.clear()
-            self._gesture, self.experiment = gesture, after
-            self.changed.emit()
+                past = _trimmed((*past, _Snapshot(before, _unshared_bytes(before, after))))
+            self._gesture = gesture
+            self.update(experiment=after, past=past, future=())
+        elif after != before:
+            self.update(experiment=after)
         return True
 
     def turn_to(self, page: str) -> None:
         """Looking at another page is not an edit, but undo returns to the page where the edit was made."""
-        self.experiment = put(self.experiment, {"page": page})
-        self.changed.emit()
+        self.update(experiment=put(self.experiment, {"page": page}))
+
+    def move(self, playhead: str, place: int | None) -> None:
+        """Neither an edit nor undone by undo, but saved, and seen by the labs."""
+        self.work = self.work._replace(experiment=put(self.experiment, {playhead: place}))
 
     def undo(self) -> None:
-        self._travel(self._past, self._future)
+        self._travel("past", "future")
 
     def redo(self) -> None:
-        self._travel(self._future, self._past)
+        self._travel("future", "past")
 
-    def open(self, experiment: Experiment, path: Path | None = None, unsaved: bool = False) -> None:
-        self.experiment, self.path, self._gesture = experiment, path, None
-        self._saved = None if unsaved else experiment
-        self._past, self._future = [], []
+    def open(self, experiment: Experiment, origin: Origin = Origin(), unsaved: bool = False) -> None:
+        self.bring_back(Work(experiment, origin, None if unsaved else experiment))
+
+    def bring_back(self, work: Work) -> None:
+        self.work, self._gesture = work, None
         self.replaced.emit()
+        self.update()
+
+    def update(self, **parts: Any) -> None:
+        """Replace parts of the work, and tell everyone."""
+        self.work, self.version = self.work._replace(**parts), self.version + 1
         self.changed.emit()
 
-    def mark_saved(self, path: Path) -> None:
-        self.path, self._saved = path, self.experiment
-        self.changed.emit()
+    def _travel(self, source: str, destination: str) -> None:
+        if snapshots := getattr(self.work, source):
+            (then, size), now, self._gesture = snapshots[-1], self.experiment, None
+            left = (*getattr(self.work, destination), _Snapshot(put(now, {"page": then.page}), size))
+            self.update(experiment=_placed_like(then, now, PLAYHEADS), **{source: snapshots[:-1], destination: left})
 
-    def set_aside(self) -> Callable[[], None]:
-        """A function that brings back this experiment with its history."""
-        state = self.experiment, self.path, self._saved, list(self._past), list(self._future)
 
-        def restore() -> None:
-            self.experiment, self.path, self._saved, self._past, self._future = state
-            self.replaced.emit()
-            self.changed.emit()
+def _placed_like(experiment: Experiment, other: Experiment, paths: tuple[str, ...]) -> Experiment:
+    return put(experiment, {path: get(other, path) for path in paths})
 
-        return restore
 
-    def _remember(self) -> None:
-        self._past.append(self.experiment)
-        size = self.experiment.data.points.x.nbytes
-        if size * len(self._past) > _HISTORY_BYTES:  # only huge tables get here; most snapshots share their points
-            while sum({id(e.data.points.x): e.data.points.x.nbytes for e in self._past}.values()) > _HISTORY_BYTES:
-                del self._past[0]
+def _is_edit(before: Experiment, after: Experiment) -> bool:
+    return _placed_like(before, after, ("page", *PLAYHEADS)) != after
 
-    def _travel(self, source: list[Experiment], destination: list[Experiment]) -> None:
-        if source:
-            destination.append(put(self.experiment, {"page": source[-1].page}))
-            self.experiment, self._gesture = source.pop(), None
-            self.changed.emit()
+
+def _unshared_bytes(before: Experiment, after: Experiment) -> int:
+    def sizes(experiment: Experiment) -> dict[int, int]:
+        held = [experiment.data, *(pin.setup.data for pin in experiment.pins)]
+        arrays = [array for data in held for points in (data.points, data.test) if points for array in points.arrays]
+        owners = [array if array.base is None else array.base for array in arrays]
+        found = {id(owner): owner.nbytes for owner in owners}
+        return found | {id(pin.weights): 32 * len(pin.weights) for pin in experiment.pins}
+
+    kept = sizes(after)
+    return sum(size for key, size in sizes(before).items() if key not in kept)
+
+
+def _trimmed(past: tuple[_Snapshot, ...]) -> tuple[_Snapshot, ...]:
+    """Without the oldest snapshots, where all together would be too large. The newest always stays."""
+    first, total = 0, sum(snapshot.size for snapshot in past)
+    while total > HISTORY_BYTES and first < len(past) - 1:
+        first, total = first + 1, total - past[first].size
+    return past[first:]

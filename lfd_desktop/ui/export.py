@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +13,7 @@ from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
+from lfd_desktop.core.work import Work
 from lfd_desktop.files import disk
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings.experiment import Experiment
@@ -22,7 +23,7 @@ from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.marks import Note
 from lfd_desktop.ui.widgets.plot import Plot
-from lfd_desktop.ui.workbench.canvas import Canvas
+from lfd_desktop.ui.workbench.canvas import RunCanvas
 from lfd_desktop.ui.workbench.selection import Selection
 
 if TYPE_CHECKING:
@@ -62,16 +63,16 @@ def save_picture(plot: Plot, size: QSize, path: Path) -> None:
             raise Refusal(f"{path.name} could not be drawn at this size.")
     else:
         with _laid_out(plot, size):
-            _render(plot, _svg(buffer, size, plot) if suffix == ".svg" else _pdf(buffer, size), size)
+            _render(plot, _svg(buffer, size, plot) if suffix == ".svg" else _pdf(buffer, size, plot), size)
     disk.write(path, [bytes(buffer.data().data())])
 
 
 @contextmanager
-def unseen_canvas(experiment: Experiment) -> Iterator[Canvas]:
+def unseen_canvas(experiment: Experiment) -> Iterator[RunCanvas]:
     """A canvas of its own, so that exporting neither needs a window nor disturbs one."""
     holder = QWidget()
     document = Document(experiment, holder)
-    canvas = Canvas(Player(document), Selection(document))
+    canvas = RunCanvas(Player(document), Selection(document))
     canvas.setParent(holder)
     holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     holder.show()
@@ -83,14 +84,19 @@ def unseen_canvas(experiment: Experiment) -> Iterator[Canvas]:
         holder.deleteLater()
 
 
-def gif_frames(canvas: Canvas, size: QSize) -> Generator[float, None, list["Image"]]:
-    """At most 60 steps, closest together at the start, where most of the learning is. Yields the share that is done."""
+def gif_frames(experiment: Experiment, size: QSize) -> Work[list["Image"]]:
+    """At most 60 steps, closest together at the start, where most of the learning is."""
+    with unseen_canvas(experiment) as canvas:
+        return (yield from _frames_on(canvas, size))
+
+
+def _frames_on(canvas: RunCanvas, size: QSize) -> Work[list["Image"]]:
     from PIL import Image  # slow to import
 
     player, frames, caption = canvas.player, [], canvas.layer()
-    while not player.run.finished:
+    while player.learning.running:
         player.hurry()
-        yield 0
+        yield 0.0
     even = np.arange(min(player.run.last + 1, _GIF_FRAMES))
     steps = (even + (player.run.last - even[-1]) * (even / max(even[-1], 1)) ** 3).round().astype(int).tolist()
     with _laid_out(canvas, size):
@@ -157,7 +163,7 @@ def _render(plot: Plot, device: QPaintDevice, size: QSize) -> None:
 def _svg(buffer: QBuffer, size: QSize, plot: Plot) -> QSvgGenerator:
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # SVG Tiny cannot clip
     svg.setOutputDevice(buffer)
-    svg.setResolution(96)
+    svg.setResolution(plot.logicalDpiY())  # the axes are recorded at the screen's, and would be stretched to any other
     svg.setSize(size)
     svg.setViewBox(QRect(0, 0, size.width(), size.height()))
     svg.setTitle(plot.accessibleName())
@@ -165,10 +171,11 @@ def _svg(buffer: QBuffer, size: QSize, plot: Plot) -> QSvgGenerator:
     return svg
 
 
-def _pdf(buffer: QBuffer, size: QSize) -> QPdfWriter:
+def _pdf(buffer: QBuffer, size: QSize, plot: Plot) -> QPdfWriter:
     pdf = QPdfWriter(buffer)
-    pdf.setResolution(96)
-    pdf.setPageSize(QPageSize(QSizeF(size) * 0.75, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    pdf.setResolution(plot.logicalDpiY())
+    points = QSizeF(size) * (72 / plot.logicalDpiY())
+    pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     pdf.setPageMargins(QMarginsF())
     pdf.setCreator("LFD Desktop")
     return pdf

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFormLayout, QSpinBox
@@ -10,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QFormLayout, QSpinBox
 from lfd_desktop.files import csv_out
 from lfd_desktop.model.runs.curves import Curves
 from lfd_desktop.model.runs.run import Run
-from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import export
 from lfd_desktop.ui.file_menu import FileMenu
+from lfd_desktop.ui.jobs import in_one_step
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.controls import Combo
 from lfd_desktop.ui.widgets.plot import Plot
@@ -35,25 +34,23 @@ class ExportMenu(QObject):
             _PictureDialog(self, self._files, plots).open()
 
     def export_points(self) -> None:
-        data = self._files.document.experiment.data
-        self._files.write(
-            "Export the points", {"CSV": ".csv"}, lambda path: _call(csv_out.save_points, data, path), True
-        )
+        if path := self._files.ask_where("Export the points", {"CSV": ".csv"}, "-points"):
+            data = self._files.document.experiment.data
+            self._files.write(path, in_one_step(csv_out.save_points, data, path), heavy=True)
 
     def export_trace(self) -> None:
-        run = Run(self._files.document.experiment.setup)
-        self._files.write("Export the trace", {"CSV": ".csv"}, lambda path: _trace(run, path), heavy=True)
+        if path := self._files.ask_where("Export the trace", {"CSV": ".csv"}, "-trace"):
+            self._files.write(path, _trace(Run(self._files.document.experiment.setup), path), heavy=True)
 
     def export_gif(self) -> None:
         if path := self._files.ask_where("Export the run", {"GIF": ".gif"}):
             self.save_gif(path)
 
     def save_gif(self, path: Path) -> None:
-        frames: list[Any] = []
-        self._files.work(
+        self._files.start(
             f"Drawing {path.name}…",
-            _frames(self._files.document.experiment, frames),
-            then=lambda: self._files.writing(path, export.write_gif(frames, path), heavy=True),
+            export.gif_frames(self._files.document.experiment, export.GIF_SIZE),
+            lambda frames: self._files.write(path, export.write_gif(frames, path), heavy=True),
         )
 
 
@@ -89,22 +86,13 @@ class _PictureDialog(QDialog):
 
     def _save(self) -> None:
         plot, size, kinds = self._which.value, self._size, {end[1:].upper(): end for end in export.PICTURES}
-        self._files.write("Export a plot", kinds, lambda path: _call(export.save_picture, plot, size, path))
+        if path := self._files.ask_where("Export a plot", kinds):
+            self._files.write(path, in_one_step(export.save_picture, plot, size, path))
         self.accept()
 
 
-def _call(save: Callable[..., None], *arguments: object) -> Iterator[None]:
-    save(*arguments)
-    yield
-
-
-def _trace(run: Run, path: Path) -> Iterator[None]:
+def _trace(run: Run, path: Path) -> Iterator[object]:
     curves = Curves(run)
     yield from run.grow()
     yield from curves.catch_up(every_e_out=True)
     csv_out.save_trace(curves, path)
-
-
-def _frames(experiment: Experiment, frames: list[Any]) -> Iterator[float]:
-    with export.unseen_canvas(experiment) as canvas:
-        frames += yield from export.gif_frames(canvas, export.GIF_SIZE)

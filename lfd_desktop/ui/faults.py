@@ -6,14 +6,13 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from types import FunctionType, TracebackType
-from typing import Any
-
-from PySide6.QtCore import QObject
+from types import TracebackType
+from typing import Any, TypeVar
 
 from lfd_desktop.ui import preferences
 
-_CALLED_BY_QT = re.compile(r"[a-zA-Z]+Event|event|eventFilter|paint")
+Kind = TypeVar("Kind", bound=type)
+CALLED_BY_QT = re.compile(r"[a-zA-Z]+Event|event|eventFilter|paint")
 
 
 def log_to_file(tell: Callable[[Path], object]) -> None:
@@ -34,23 +33,21 @@ def log_to_file(tell: Callable[[Path], object]) -> None:
     sys.excepthook = hook
 
 
-def guard_handlers() -> None:
-    """PySide6 6.12 crashes when an exception leaves an event handler, so those of every class loaded catch theirs."""
-    for module in [module for name, module in sys.modules.items() if name.startswith("lfd_desktop.ui.")]:
-        for kind in vars(module).values():
-            if isinstance(kind, type) and kind.__module__ == module.__name__ and issubclass(kind, QObject):
-                for name, method in list(vars(kind).items()):
-                    if isinstance(method, FunctionType) and _CALLED_BY_QT.fullmatch(name):
-                        setattr(kind, name, method if hasattr(method, "__wrapped__") else _guarded(method))
+def guarded(kind: Kind) -> Kind:
+    """For each class with event handlers. PySide6 6.12 crashes when an exception leaves one, so they catch theirs."""
+    for name, method in list(vars(kind).items()):
+        if CALLED_BY_QT.fullmatch(name):
+            setattr(kind, name, _catching(method))
+    return kind
 
 
-def _guarded(handler: Callable[..., Any]) -> Callable[..., Any]:
+def _catching(handler: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(handler)
-    def guarded(*arguments: Any) -> Any:
+    def catching(*arguments: Any) -> Any:
         try:
             return handler(*arguments)
         except Exception as error:
             sys.excepthook(type(error), error, error.__traceback__)
             return False
 
-    return guarded
+    return catching

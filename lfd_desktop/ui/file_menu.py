@@ -4,11 +4,12 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QHBoxLayout, QMenu, QMessageBox, QWidget
 
-from lfd_desktop.files import disk, documents, opening
+from lfd_desktop.files import disk, documents, lessons, opening
 from lfd_desktop.files.opening import Request
 from lfd_desktop.files.reading import Imported, Reading, open_test
 from lfd_desktop.files.samples import SAMPLES
@@ -17,64 +18,63 @@ from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import preferences
-from lfd_desktop.ui.jobs import Job
-from lfd_desktop.ui.player import Player
+from lfd_desktop.ui.document import Document, Origin
+from lfd_desktop.ui.jobs import in_one_step
+from lfd_desktop.ui.tasks import Task
 from lfd_desktop.ui.widgets.banner import Banner
+from lfd_desktop.ui.widgets.markup import plain
 
 # Bytes; a larger file is read behind a progress bar. A person notices a wait sooner than a program minds one.
 _AT_ONCE_FOR_PEOPLE, _AT_ONCE = 700_000, 8_000_000
 
 
 class FileMenu(QObject):
-    lesson_read = Signal(object)
+    lesson_read = Signal(object, object)  # the lesson, and its file
+    superseded = Signal()  # a file that is still being read is no longer wanted
 
-    def __init__(self, window: QWidget, player: Player, status: Banner) -> None:
+    def __init__(self, window: QWidget, document: Document, status: Banner) -> None:
         super().__init__(window)
-        self.window, self.player, self.document, self.status = window, player, player.document, status
-        self.leave_lesson: Callable[[], bool] = lambda: True
-        self.may_drop_step: Callable[[], bool] = lambda: True
-        self._job = Job(self)
-        self._then: Callable[[], object] = lambda: None
-        self._outcome: list[float | Refusal] = []
+        self.window, self.document, self.status = window, document, status
+        self.leave_lesson: Callable[[], object] = lambda: None
+        self.tasks = QHBoxLayout()  # stands beside the status line
         self._table: tuple[Request, Experiment] | None = None  # the table last opened, and what it gave
-        self._job.progressed.connect(self._show_progress)
-        self._job.finished.connect(self._end_work)
+        self.document.replaced.connect(self.superseded)
 
     def open(self, request: Request, at_once: int = _AT_ONCE) -> None:
         """Never blocks and never asks about unsaved work. A table that needs a choice gets its preview."""
-        found: list[Imported | Refusal] = []
+        before, stamp = self.document.version, disk.stamp_of(request.path) if request.path else None
 
-        def read() -> Iterator[None]:
-            try:
-                found.append(opening.resolve(request))
-            except Refusal as refusal:
-                found.append(refusal)
-            yield
-
-        def arrive() -> None:
-            if isinstance(found[0], Imported):
-                self.take(request, found[0])
-            elif opening.needs_choice(request, found[0]):
-                self.preview(request)
+        def arrive(found: Imported | Refusal) -> None:
+            if isinstance(found, Imported):
+                self._unless_edited(before, lambda: self.take(request, found, stamp))
+            elif opening.needs_choice(request, found):
+                self._unless_edited(before, lambda: self.preview(request))
             else:
-                self.document.refused.emit(found[0])
+                self.document.refused.emit(found)
 
-        if request.path and request.path.is_file() and request.path.stat().st_size > at_once:
-            before = self.document.experiment
-            self.work(f"Reading {request.name}…", read(), lambda: self._unless_edited(before, arrive), heavy=True)
+        self.superseded.emit()
+        if stamp and stamp[0] > at_once:
+            task = self.start(f"Reading {request.name}…", in_one_step(_read, request), arrive, heavy=True)
+            self.superseded.connect(task.cancel)
         else:
-            next(read())
-            arrive()
+            arrive(_read(request))
 
-    def take(self, request: Request, opened: Imported) -> None:
+    def take(self, request: Request, opened: Imported, stamp: disk.Stamp = None) -> None:
         if request.path and disk.RESOURCES not in request.path.parents:
             preferences.note_recent(request.path)
         if opened.lesson:
-            self.lesson_read.emit(opened.lesson)
+            self.lesson_read.emit(opened.lesson, request.path)
             self.document.edit(lambda _: opened.experiment)  # with any settings from the command line
             return
         path = None if request.is_table else request.path
-        self.document.open(opened.experiment, path, unsaved=request.pasted is not None)
+        table = path.parent / opened.experiment.data.source if path else request.path  # an experiment's may be near
+        origin = Origin(
+            path and path.absolute(),
+            stamp or disk.stamp_of(path) if path else None,
+            tuple(source.absolute() for source in (table, request.test) if source),
+        )
+        self.leave_lesson()
+        self.document.open(opened.experiment, origin, unsaved=request.pasted is not None)
         self._table = (request, opened.experiment) if request.is_table else None
         if opened.warning:
             print(f"{request.name}: {opened.warning}", file=sys.stderr)
@@ -87,7 +87,7 @@ class FileMenu(QObject):
     def preview(self, request: Request) -> None:
         from lfd_desktop.ui.import_dialog import ImportDialog
 
-        before = self.document.experiment
+        before = self.document.version
         ImportDialog(
             self.window, request, lambda *chosen: self._unless_edited(before, lambda: self.take(*chosen))
         ).show()
@@ -103,7 +103,7 @@ class FileMenu(QObject):
         if request is None and (name := QFileDialog.getOpenFileName(self.window, "Open", self._folder(), kinds)[0]):
             request = Request(Path(name))
         # A lesson only sets the user's own work aside.
-        if request and (self.may_drop_step() if request.is_lesson else self.may_discard()):
+        if request and (request.is_lesson or self.may_discard()):
             self.open(request, _AT_ONCE_FOR_PEOPLE)
 
     def paste(self) -> None:
@@ -126,10 +126,19 @@ class FileMenu(QObject):
                 print(f"{path.name}: {warning}", file=sys.stderr)
             return gestures.with_test(experiment, test)
 
-        self.document.edit(with_test)
+        if self.document.edit(with_test):
+            origin = self.document.work.origin
+            self.document.update(origin=origin._replace(sources=(*origin.sources, path.absolute())))
 
     def save(self) -> bool:
-        return self.save_to(self.document.path) if self.document.path else self.save_as()
+        path, stamp = self.document.work.origin[:2]
+        if path is None:
+            return self.save_as()
+        if disk.stamp_of(path) in (stamp, None):
+            return self.save_to(path)
+        said = f"{path.name} was not saved: another window or program has changed it since it was opened here."
+        self.status.say(said, "warning", {"Save as…": self.save_as, "Replace it": lambda: self.save_to(path)})
+        return False
 
     def save_as(self) -> bool:
         path = self.ask_where("Save the experiment", {"Experiment": documents.SUFFIX})
@@ -137,20 +146,20 @@ class FileMenu(QObject):
 
     def save_to(self, path: Path) -> bool:
         try:
-            documents.save(self.player.snapshot(), path)
+            disk.protect(self.document.work.origin.sources, path)
+            documents.save(self.document.experiment, path)
         except Refusal as refusal:
             self.document.refused.emit(refusal)
             return False
-        self.document.mark_saved(path)
+        origin = self.document.work.origin._replace(path=path.absolute(), stamp=disk.stamp_of(path))
+        self.document.update(origin=origin, saved=self.document.experiment)
         preferences.note_recent(path)
         self.status.say(f"Saved {path.name}.")
         return True
 
     def may_discard(self) -> bool:
-        return self.leave_lesson() and self.ask_to_save()
-
-    def ask_to_save(self) -> bool:
-        """False if the user would rather stay."""
+        """False if the user would rather stay. Work in a lesson's steps is kept with no question."""
+        self.leave_lesson()
         if not self.document.modified:
             return True
         choices = QMessageBox.StandardButton
@@ -170,60 +179,49 @@ class FileMenu(QObject):
         for title, request in SAMPLES.items():
             menu.addAction(title, partial(self.ask_and_open, request))
 
-    def ask_where(self, title: str, kinds: Mapping[str, str]) -> Path | None:
-        stem = (self.document.path or Path(self.document.experiment.data.source or "experiment")).stem
+    def ask_where(self, title: str, kinds: Mapping[str, str], ending: str = "") -> Path | None:
+        """A file that the work was not read from. `ending` is added to the name that is proposed."""
+        origin = self.document.work.origin
+        stem = (origin.path or Path(self.document.experiment.data.source or "experiment")).stem + ending
         filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
-        name, chosen = QFileDialog.getSaveFileName(self.window, title, f"{self._folder()}/{stem}", ";;".join(filters))
-        if not name or Path(name).suffix.lower() in kinds.values():
-            return Path(name) if name else None
-        path = Path(name + filters.get(chosen, next(iter(kinds.values()))))
-        replace = not path.exists() or QMessageBox.question(self.window, title, "That file exists. Replace it?")
+        unasked = QFileDialog.Option.DontConfirmOverwrite  # its question would come before the refusal below
+        name, chosen = QFileDialog.getSaveFileName(
+            self.window, title, f"{self._folder()}/{stem}", ";;".join(filters), options=unasked
+        )
+        if not name:
+            return None
+        known = Path(name).suffix.lower() in kinds.values()
+        path = Path(name if known else name + filters.get(chosen, next(iter(kinds.values()))))
+        # An experiment may be saved over its own file, and so may a lesson.
+        own = {documents.SUFFIX, lessons.SUFFIX} & set(kinds.values())
+        try:
+            disk.protect([each for each in (origin.path, *origin.sources) if each and each.suffix not in own], path)
+        except Refusal as refusal:
+            self.document.refused.emit(refusal)
+            return None
+        question = f"{path.name} exists in {path.parent}. Replace it?"
+        replace = not disk.stamp_of(path) or QMessageBox.question(self.window, title, plain(question))
         return path if replace in (True, QMessageBox.StandardButton.Yes) else None
 
-    def write(
-        self, title: str, kinds: Mapping[str, str], make: Callable[[Path], Iterator[object]], heavy: bool = False
-    ) -> None:
-        if path := self.ask_where(title, kinds):
-            self.writing(path, make(path), heavy)
+    def write(self, path: Path, steps: Iterator[object], heavy: bool = False) -> None:
+        self.start(f"Writing {path.name}…", steps, lambda _: self.status.say(f"Saved {path.name}."), heavy)
 
-    def writing(self, path: Path, steps: Iterator[object], heavy: bool = False) -> None:
-        self.work(f"Writing {path.name}…", steps, lambda: self.status.say(f"Saved {path.name}."), heavy)
+    def start(self, doing: str, steps: Iterator[object], then: Callable[[Any], object], heavy: bool = False) -> Task:
+        task = Task(self.document, doing, steps, then, heavy)
+        self.tasks.addWidget(task)
+        return task
 
-    def work(self, doing: str, steps: Iterator[object], then: Callable[[], object], heavy: bool = False) -> None:
-        """Run `steps` behind a progress bar with Cancel. They may yield the share that is done."""
-        self._then, self._outcome = then, [0.0]
-        self.status.say(doing, choices={"Cancel": self.cancel})
-        self.status.progress(None)
-        self._job.start(_watched(steps, self._outcome), heavy)
-
-    def cancel(self) -> None:
-        self._job.cancel()
-        self.status.say("Cancelled.")
-
-    def _show_progress(self) -> None:
-        if isinstance(done := self._outcome[0], float):
-            self.status.progress(done or None)
-
-    def _end_work(self) -> None:
-        self.status.say("")
-        if isinstance(self._outcome[0], Refusal):
-            self.document.refused.emit(self._outcome[0])
-        else:
-            self._then()
-
-    def _unless_edited(self, before: Experiment, replace: Callable[[], object]) -> None:
+    def _unless_edited(self, before: int, replace: Callable[[], object]) -> None:
         """Work done while a file was on its way has not been asked about."""
-        if self.document.experiment is before or self.may_discard():
+        if self.document.version == before or self.may_discard():
             replace()
 
     def _folder(self) -> str:
         return str(next((Path(name).parent for name in preferences.words("recent")), Path.cwd()))
 
 
-def _watched(steps: Iterator[object], outcome: list[float | Refusal]) -> Iterator[None]:
+def _read(request: Request) -> Imported | Refusal:
     try:
-        for done in steps:
-            outcome[0] = done if isinstance(done, float) else 0.0
-            yield
+        return opening.resolve(request)
     except Refusal as refusal:
-        outcome[0] = refusal
+        return refusal

@@ -6,12 +6,15 @@ from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.faults import guarded
+from lfd_desktop.ui.playhead import Playhead
 from lfd_desktop.ui.widgets.cards import Column
 from lfd_desktop.ui.widgets.plot import Plot
 
 LEFT_WIDTH, RIGHT_WIDTH = 256, 318
 
 
+@guarded
 class Page(QWidget):
     drawn = Signal()
 
@@ -28,6 +31,11 @@ class Page(QWidget):
     def left(self) -> Column:
         """The column of controls."""
         raise NotImplementedError
+
+    @property
+    def playhead(self) -> Playhead | None:
+        """What Play and the arrow keys move on this page."""
+        return None
 
     def numbers(self) -> Numbers | None:
         """The numbers on screen by name, for lessons; None while they are being made."""

@@ -1,6 +1,7 @@
 """The main window: it owns the document and the player, and connects commands to them."""
 
 from collections.abc import Callable
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -17,19 +18,20 @@ from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import PAGES, Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import put
-from lfd_desktop.ui import faults, help
+from lfd_desktop.ui import help
 from lfd_desktop.ui.actions import Actions, Command
 from lfd_desktop.ui.appearance import Appearance
-from lfd_desktop.ui.document import Document, Unsaved
+from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.export_menu import ExportMenu
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.file_menu import FileMenu
 from lfd_desktop.ui.jobs import Job
-from lfd_desktop.ui.labs.lab import Lab
 from lfd_desktop.ui.lessons.diagram import DiagramPage
 from lfd_desktop.ui.lessons.guide import Guide
 from lfd_desktop.ui.lessons.menu import LessonMenu
 from lfd_desktop.ui.page import Page
 from lfd_desktop.ui.player import Player
+from lfd_desktop.ui.playhead import MOVES, Playhead
 from lfd_desktop.ui.recovery import Recovery
 from lfd_desktop.ui.widgets.banner import Banner
 from lfd_desktop.ui.widgets.cards import button, row
@@ -41,9 +43,9 @@ HINT = (
 )
 
 
+@guarded
 class MainWindow(QMainWindow):
     def __init__(self, experiment: Experiment | None = None) -> None:
-        faults.guard_handlers()
         super().__init__()
         self.resize(1400, 900)
         self.setWindowIcon(QIcon(str(RESOURCES / "icons" / "app.svg")))
@@ -53,11 +55,11 @@ class MainWindow(QMainWindow):
         self.document = Document(experiment or change(Experiment(), OPENING_SCENE), self)
         self.player = Player(self.document)
         self.status = Banner("status")
-        self.files = FileMenu(self, self.player, self.status)
+        self.files = FileMenu(self, self.document, self.status)
         self.exports = ExportMenu(self.files, lambda: self.page.plots())
         self.guide = Guide(self.player)
         self.lessons = LessonMenu(self.guide, self.files, self.commands, lambda: self.page)
-        self.recovery = Recovery(self.document, self.files.may_discard, self._unsaved, lambda: self.guide.aside)
+        self.recovery = Recovery(self.document, self.files.may_discard, self.guide.unsaved)
         self.workbench = Workbench(self.player, self.commands)
         self._pages: dict[str, Page] = {"workbench": self.workbench}
         self._stack = QStackedWidget()
@@ -67,6 +69,7 @@ class MainWindow(QMainWindow):
         self._connect()
         self.appearance.apply()  # last, or Qt would restyle each widget whenever it changes parent
         self.status.say(HINT)
+        self.recovery.offer()
         self._follow()
         self.page.refresh()
         (self.workbench.canvas if self.page is self.workbench else self).setFocus()
@@ -74,9 +77,13 @@ class MainWindow(QMainWindow):
     @property
     def page(self) -> Page:
         """The page on top. Labs are built on first use."""
-        name = "diagram" if self.guide.diagram else self.document.experiment.page
+        name = (
+            "diagram" if self.guide.diagram else "workbench" if self.document.experiment.page == "workbench" else "labs"
+        )
         if name not in self._pages:
-            self._pages[name] = DiagramPage(self.guide) if self.guide.diagram else Lab(self.document)
+            from lfd_desktop.ui.labs.page import Labs  # the labs would slow the start
+
+            self._pages[name] = DiagramPage(self.guide) if self.guide.diagram else Labs(self.document)
             self._pages[name].drawn.connect(self.lessons.show_card)
             self._stack.addWidget(self._pages[name])
         return self._pages[name]
@@ -87,7 +94,8 @@ class MainWindow(QMainWindow):
 
     def report_fault(self, log: Path) -> None:
         """After an unexpected exception: stop whatever might raise it again."""
-        self.player.pause()
+        for playhead in self.findChildren(Playhead):
+            playhead.pause()
         said = f"Something went wrong, and is recorded in {log}. Your work is still here."
         self.status.say(said, "warning", {"Save": self.files.save, "Undo": self.document.undo})
 
@@ -123,6 +131,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         self.player.stop()
+        self.lessons.release_draft()
         self.recovery.close(keep=not asks)
         for job in self.findChildren(Job):
             job.cancel()
@@ -153,13 +162,18 @@ class MainWindow(QMainWindow):
         stack.addLayout(top)
         stack.addWidget(self.recovery.banner)
         stack.addWidget(self._stack, 1)
-        stack.addWidget(self.status)
+        stack.addLayout(bottom := QHBoxLayout())
+        bottom.addWidget(self.status, 1)
+        bottom.addLayout(self.files.tasks)
 
     def _connect(self) -> None:
-        document, player, files, exports = self.document, self.player, self.files, self.exports
+        document, files, exports = self.document, self.files, self.exports
         commands: dict[str, Callable[[], object]] = {
             "new": files.new,
             "open": files.ask_and_open,
+            "recover": lambda: self.status.say(
+                "" if self.recovery.offer() else "No unsaved work has been left behind."
+            ),
             "open_test": files.ask_for_test,
             "paste": files.paste,
             "save": files.save,
@@ -175,11 +189,7 @@ class MainWindow(QMainWindow):
             "clear_points": lambda: document.edit(gestures.clear),
             "new_sample": lambda: new_sample(document),
             "use_as_target": lambda: self._with_measurements(lambda e, measured: gestures.as_target(e, measured.g)),
-            "play": player.toggle,
-            "step_forward": player.step_forward,
-            "step_back": player.step_back,
-            "rewind": lambda: player.jump(0),
-            "run_to_end": lambda: player.jump(None),
+            **{name: partial(self._move_playhead, move) for name, move in MOVES.items()},
             "pin": lambda: self._with_measurements(pins.pin),
             "unpin": lambda: document.edit(lambda experiment: put(experiment, {"pins": ()})),
             "reveal": lambda: document.set({"view.target": not document.experiment.view.target}),
@@ -187,8 +197,11 @@ class MainWindow(QMainWindow):
             "about": lambda: help.show_about(self),
         }
         self.commands.connect(commands)
-        files.leave_lesson, files.may_drop_step = self.lessons.leave, self.lessons.may_drop_step
-        files.lesson_read.connect(self.guide.open)
+        files.leave_lesson = self.guide.close
+        files.lesson_read.connect(lambda lesson, file: self.guide.open(lesson, 0, file))
+        self.guide.left.connect(self.recovery.leave)
+        self.guide.changed.connect(self._offer_work)
+        self.commands["present"].toggled.connect(self._offer_work)
         self.guide.changed.connect(self._follow)
         self.workbench.drawn.connect(self.lessons.show_card)
         recent = self.commands.submenus["recent"]
@@ -209,11 +222,10 @@ class MainWindow(QMainWindow):
             self.setWindowModified(document.modified)
         for page, tab in self._tabs.items():
             tab.setChecked(page == experiment.page)
-        for command in ("play", "step_forward", "step_back", "rewind", "run_to_end", "pin"):
-            self.commands[command].setEnabled(experiment.page == "workbench")
+        self.commands["pin"].setEnabled(experiment.page == "workbench")
         for command, enabled in (
-            ("undo", document.can_undo),
-            ("redo", document.can_redo),
+            ("undo", bool(document.work.past)),
+            ("redo", bool(document.work.future)),
             ("unpin", bool(experiment.pins)),
         ):
             self.commands[command].setEnabled(enabled)
@@ -222,6 +234,8 @@ class MainWindow(QMainWindow):
         if self._stack.currentWidget() is not self.page:
             self.setFocus()  # left to Qt, it would land on a button, which keeps Space and the arrows
             self._stack.setCurrentWidget(self.page)
+        for command in MOVES:
+            self.commands[command].setEnabled(self.page.playhead is not None)
         self.lessons.show_card()
         if self._complaining or (experiment.page != "workbench" and self.status.text.text() == HINT):
             self._complaining = False
@@ -250,8 +264,16 @@ class MainWindow(QMainWindow):
         else:
             self.status.say("The workbench is still learning. Try again in a moment.")
 
-    def _unsaved(self) -> Unsaved | None:
-        return None if self.guide.only_trying else self.player.unsaved()
+    def _move_playhead(self, move: Callable[[Playhead], None]) -> None:
+        if playhead := self.page.playhead:
+            move(playhead)
+
+    def _offer_work(self) -> None:
+        """Work from a lesson's steps is offered as the lesson ends, but never in front of a class."""
+        if self.guide.lesson or self.appearance.presenting:
+            self.recovery.banner.hide()
+        else:
+            self.recovery.offer()
 
     def _quit(self) -> None:
         self._quitting = True

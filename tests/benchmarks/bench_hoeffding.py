@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.labs.study import study_type
+from lfd_desktop.model.labs.catalogue import study_type
 from lfd_desktop.model.settings.experiment import Experiment
 from tests.benchmarks.timing import Row, median_seconds, paint, window_with
 

@@ -5,7 +5,7 @@ from numpy.polynomial.legendre import legvander
 from sklearn.linear_model import LinearRegression
 
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.labs.overfitting.studies import STUDIES
+from lfd_desktop.model.labs import catalogue
 from lfd_desktop.model.runs import trials
 from lfd_desktop.model.settings.experiment import Experiment
 from tests.benchmarks.bench_repeat import longest_wait
@@ -15,7 +15,7 @@ from tests.benchmarks.timing import Row, median_seconds
 def beside_a_loop(what, view, changes, places, orders):
     """Ours draws, fits and finds E_out. The loop only fits, to samples of the same sizes."""
     experiment = change(Experiment(), changes)
-    study = STUDIES[view](experiment)
+    study = catalogue.STUDIES["overfitting"][view](experiment)
     batches = [batch for setup, n in places(study) for batch in trials.batches(setup, n, study.runs)]
 
     def loop(_):
@@ -24,7 +24,7 @@ def beside_a_loop(what, view, changes, places, orders):
                 for order in orders:
                     LinearRegression(fit_intercept=False).fit(np.ascontiguousarray(z[:, : order + 1]), y)
 
-    ours = median_seconds(lambda _: STUDIES[view](experiment).finish(), 3)
+    ours = median_seconds(lambda _: catalogue.STUDIES["overfitting"][view](experiment).finish(), 3)
     return Row(what, ours, median_seconds(loop, 1), "scikit-learn loop")
 
 

@@ -5,10 +5,11 @@ import sys
 import time
 import warnings
 
+from lfd_desktop.model.runs.recipe import recipe_of
+
 from lfd_desktop.core.learning.training import Training
 from lfd_desktop.model.edits import OPENING_SCENE, change
 from lfd_desktop.model.runs import trials
-from lfd_desktop.model.runs.recipe import recipe_of
 from lfd_desktop.model.settings.experiment import Experiment
 from tests.benchmarks.timing import Row, median_seconds, window_with
 

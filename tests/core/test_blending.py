@@ -8,11 +8,13 @@ from scipy.stats import chisquare
 
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.data.streams import Streams
-from lfd_desktop.core.models.votes import Members, answers, bootstrap, linear_alphas, times_drawn
+from lfd_desktop.core.learning.voting import bootstrap, times_drawn
+from lfd_desktop.core.models.linear import Linear
+from lfd_desktop.core.models.votes import Members, Vote, answers, linear_alphas
 
 
 def test_a_score_of_zero_or_nan_abstains():
-    assert answers(np.array([2, -1e-300, 0, np.nan]), real=False).tolist() == [1, -1, 0, 0]
+    assert answers(np.array([2, -1e-300, 0, np.nan]), is_regression=False).tolist() == [1, -1, 0, 0]
 
 
 def test_a_members_draws_do_not_depend_on_its_batch():
@@ -44,10 +46,10 @@ def test_members_that_deserve_equal_weights_tie_exactly():
 def test_the_vote_on_a_grid_is_the_vote_at_its_points_however_it_was_reached():
     rng, ticks = np.random.default_rng(0), np.linspace(-1, 1, 9)
     groups = [(Polynomial.full(1, 2), rng.normal(size=(3, 3))), (Polynomial.full(2, 2), rng.normal(size=(2, 6)))]
-    members = Members(groups, real=False)
+    each = [h for features, w in groups for h in Linear(features, w).each()]
+    members, real = Members(each, is_regression=False), Members(each, is_regression=True)
     for alphas, across in product(rng.integers(0, 3, (6, 5)).astype(float), (ticks, ticks, ticks[1:])):
         x = np.dstack(np.meshgrid(across, ticks)).reshape(-1, 2)
-        votes = np.hstack([np.sign(features(x) @ w.T) for features, w in groups])
-        assert (members.on_grid(alphas, across, ticks).ravel() == votes @ alphas).all()
-    average = Members(groups, real=True)
-    assert average.average(x, alphas) == pytest.approx(average(x) @ alphas)
+        scores = np.hstack([features(x) @ w.T for features, w in groups])
+        assert (Vote(members, alphas, 1).on_grid(across, ticks).ravel() == np.sign(scores) @ alphas).all()
+        assert Vote(real, alphas).on_grid(across, ticks).ravel() == pytest.approx(scores @ alphas / alphas.sum())

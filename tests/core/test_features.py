@@ -8,11 +8,11 @@ from scipy.special import eval_legendre
 from sklearn.preprocessing import PolynomialFeatures
 
 from lfd_desktop.core.data.features import Polynomial
-from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.data.sample import ZSample
 from lfd_desktop.core.geometry.conics import conic
 from lfd_desktop.core.learning.losses import LOGISTIC, SQUARED, Objective
 from lfd_desktop.core.learning.surface import slice_of_error
-from lfd_desktop.ui.jobs import keeping
+from lfd_desktop.core.work import finish
 
 RNG = np.random.default_rng(0)
 
@@ -56,9 +56,9 @@ def test_conics(w, shape):
 
 @pytest.mark.parametrize("loss", [LOGISTIC, SQUARED])
 def test_a_slice_of_the_loss_is_the_loss(loss):
-    sample = Sample(RNG.uniform(-1, 1, (1, 50, 4)), RNG.choice([-1.0, 1.0], (1, 50)))
-    through, axis, found = RNG.normal(size=4), np.linspace(-4, 5, 11), []
-    list(keeping(slice_of_error(sample, loss, through, [1, 3], axis, axis), found))
+    sample = ZSample(RNG.uniform(-1, 1, (1, 50, 4)), RNG.choice([-1.0, 1.0], (1, 50)))
+    through, axis = RNG.normal(size=4), np.linspace(-4, 5, 11)
+    found = finish(slice_of_error(sample, loss, through, [1, 3], axis, axis))
     w = through.copy()
     w[[1, 3]] = axis[2], axis[7]
-    assert found[0][7, 2] == pytest.approx(Objective(loss).mean_loss(sample, w[None])[0], rel=1e-4)
+    assert found[7, 2] == pytest.approx(Objective(loss).mean_loss(sample, w[None])[0], rel=1e-4)

@@ -29,7 +29,7 @@ def test_all_but_is_the_least_value_that_few_enough_exceed(values, share):
 
 
 def test_moments_in_batches_equal_those_of_all_rows():
-    rows, moments = np.random.default_rng(0).normal(1e6, 2, (100, 3)), Moments(3)
+    rows, moments = np.random.default_rng(0).normal(1e6, 2, (100, 3)), Moments()
     for batch in np.split(rows, [1, 30]):
         moments.add(batch)
     assert moments.mean == pytest.approx(rows.mean(axis=0))

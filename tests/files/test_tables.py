@@ -179,7 +179,7 @@ def test_an_exported_trace_opens_to_the_same_numbers(read, tmp_path):
     run = Run(change(Experiment(), {"data.target": "xor", "learner.name": "gd", "learner.steps": 20}).setup).finish()
     csv_out.save_trace(Curves(run).finish(), tmp_path / "trace.csv")
     points = read(None, "trace.csv", label="loss", inputs="w[1],w[x1],w[x2]").experiment.data.points
-    assert np.array_equal(points.x, [run.g(t) for t in range(21)])
+    assert np.array_equal(points.x, [run.g(t).numbers() for t in range(21)])
 
 
 def test_a_name_like_a_formula_stays_text(read, tmp_path):

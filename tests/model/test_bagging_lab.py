@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from lfd_desktop.core.data.streams import Streams
-from lfd_desktop.core.models.votes import bootstrap
+from lfd_desktop.core.learning.voting import bootstrap
+from lfd_desktop.files import documents
 from lfd_desktop.model import report as workbench
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.labs.bagging.blend import Blend
-from lfd_desktop.model.labs.bagging.report import report
 from lfd_desktop.model.labs.examples import BAGGING, on_example
 from lfd_desktop.model.runs import pins
 from lfd_desktop.model.runs.measurements import measure
@@ -31,6 +31,14 @@ def made(changes):
     return change(Experiment(), base | {"learner.steps": 40, "bagging.members": 8} | changes)
 
 
+def report(experiment):
+    return workbench.report(put(experiment, {"page": "bagging"}))
+
+
+def weights_of(bag):
+    return np.array([g.numbers() for g in bag.vote.voters])
+
+
 def with_pins(experiment, *orders):
     for order in orders:
         run = Run(change(experiment, {"model.order": order}).setup).finish()
@@ -45,18 +53,18 @@ def error(g, y, real):
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_curves_are_those_of_a_plain_loop(target, monkeypatch):
-    monkeypatch.setattr("lfd_desktop.model.runs.candidates.Candidates.batch", lambda *_: 3)
+    monkeypatch.setattr("lfd_desktop.model.runs.cost.Cost.batch", 3)
     experiment = made({"data.target": target, "bagging.draws": 30})
     bag, points, real = Bag(experiment).finish(), experiment.data.points, experiment.data.is_regression
     train, rows = points[~points.held], bootstrap(Streams(0), 0, 8, 40, 30)
-    for w, drawn in zip(bag.w, rows, strict=True):
+    for w, drawn in zip(weights_of(bag), rows, strict=True):
         run = Run(put(experiment.setup, {"data.points": train[drawn]})).finish()
-        assert w == pytest.approx(run.g(run.last))
+        assert w == pytest.approx(run.g().numbers())
     for m in range(1, 9):
         for name, some in (("e_in", train), ("e_val", points[points.held])):
-            g = bag.run.features(some.x) @ bag.w[:m].T
+            g = bag.run.family.features(some.x) @ weights_of(bag)[:m].T
             assert bag.curves[name][m - 1] == pytest.approx(error(g, some.y, real))
-        g = bag.run.features(train.x) @ bag.w.T
+        g = bag.run.family.features(train.x) @ weights_of(bag).T
         judges = {n: [k for k in range(m) if n not in rows[k]] for n in range(40)}
         errors = [error(g[None, n, of], train.y[n], real) for n, of in judges.items() if of]
         assert bag.curves["e_oob"][m - 1] == pytest.approx(np.mean(errors))
@@ -85,7 +93,9 @@ def test_validation_and_test_labels_move_no_member(learner):
     flipped = gestures.flip(experiment, np.flatnonzero(experiment.data.points.held))
     pair = gestures.with_test(experiment, test), gestures.with_test(flipped, Points.drawn(test.x, -test.y))
     bags, blends = ([study(each).finish() for each in pair] for study in (Bag, Blend))
-    assert (bags[0].w == bags[1].w).all() and bags[0].numbers()["e_val"] != bags[1].numbers()["e_val"]
+    assert (weights_of(bags[0]) == weights_of(bags[1])).all() and bags[0].numbers()["e_val"] != bags[1].numbers()[
+        "e_val"
+    ]
     assert [pin.weights for pin in blends[0].pins.values()] == [pin.weights for pin in blends[1].pins.values()]
 
 
@@ -115,12 +125,32 @@ def test_the_report_imports_no_qt():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-def test_a_pinned_average_has_the_bags_errors_on_the_workbench():
-    experiment = made({"data.target": "sine"})
+def errors_of(values):
+    return pytest.approx([values[name] for name in ("e_in", "e_val", "e_out")], abs=1e-9)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("added", [None, 3])
+def test_a_bag_sent_to_the_workbench_has_the_labs_errors_and_no_vc_bound(target, added):
+    experiment = made({"data.target": target, "bagging.added": added, "bagging.draws": 30})
     bag = Bag(experiment).finish()
-    pin = bag.pinned(experiment).pins[0]
-    numbers = measure(Run(pin.setup).finish(), pin.step)
-    assert [numbers.e_in.value, numbers.e_out] == pytest.approx([bag.numbers()["e_in"], bag.numbers()["e_out"]])
+    values = workbench.report(bag.sent(experiment)).values
+    assert errors_of(values).expected == errors_of(bag.results())
+    assert values["d_vc"] is values["vc_epsilon"] is None
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("weighting", ["uniform", "linear"])
+@pytest.mark.parametrize("later", [{}, {"data.sample": 1}, {"bagging.source": "orders"}], ids=str)
+def test_a_blend_sent_to_the_workbench_has_the_labs_errors(target, weighting, later):
+    experiment = change(with_pins(made({"data.target": target, "bagging.weighting": weighting}), 1, 2, 4), later)
+    blend = Blend(experiment).finish()
+    sent = blend.sent(experiment)
+    values = workbench.report(documents.decode(b"".join(documents.encode(sent)))).values
+    assert errors_of(values).expected == errors_of(blend.results())
+    fixed = "data.sample" in later  # runs pinned on other points cannot be learned from these
+    assert [member.weights is not None for member in sent.model.members[:3]] == [fixed] * 3
+    assert (values["hoeffding_epsilon"] is not None) == (target == "circle" and weighting == "uniform" and not fixed)
 
 
 def test_three_lines_vote_xor_which_no_line_can():
@@ -157,7 +187,7 @@ def test_runs_pinned_before_the_split_make_e_val_unclean():
     ("study", "changes", "said"),
     [
         (Bag, {"data.n": 0}, "no points"),
-        (Bag, {"bagging.members": 2000, "bagging.draws": 100_000, "learner.steps": 1000}, "over the limit"),
+        (Bag, {"bagging.members": 2000, "bagging.draws": 100_000, "learner.steps": 10_000}, "over the limit"),
         (Blend, {"bagging.weighting": "linear", "data.validate": "0"}, "none are held out"),
     ],
 )
@@ -167,5 +197,5 @@ def test_what_cannot_be_done_gets_a_sentence(study, changes, said):
 
 
 def test_tiny_resamples_are_remarked_on_and_one_point_has_no_out_of_bag_error():
-    assert "8 members drew points of one class" in Bag(made({"bagging.draws": 1})).finish().remark()
+    assert "8 members drew points of one class" in Bag(made({"bagging.draws": 1})).finish().remarks()[-1]
     assert report(made({"data.n": 1, "data.validate": "0"})).values["e_oob"] is None

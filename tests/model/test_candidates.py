@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from lfd_desktop.core.data.sample import Sample
-from lfd_desktop.core.lockstep import Lockstep
+from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.work import finish
 from lfd_desktop.model.edits import change
-from lfd_desktop.model.runs.candidates import Candidates, Fits
+from lfd_desktop.model.runs.candidates import Candidates
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Experiment
-from lfd_desktop.model.settings.limits import Refusal
 
 RIDGE = {"learner.name": "solve", "learner.loss": "squared"}
 
@@ -35,21 +35,15 @@ def test_each_fit_in_a_batch_is_the_workbenchs_own(changes):
     setup = setup_with(changes)
     candidates, points = Candidates(setup, [0, 1, 3], [0, 0.01, 2]), setup.data.points
     other = np.sign(points.x[:, 0])  # easier labels, so that the run beside ours ends at another step
-    fits = Fits(
-        candidates, Sample(candidates.sample(points).z.repeat(2, axis=0), np.stack([other, points.y])), Lockstep(0)
-    )
-    shares = list(fits.grow())
-    assert shares == sorted(shares) and fits.made.all()
-    for i, j in np.ndindex(candidates.shape):
-        run = Run(candidates.setup_of(i, j)).finish()
-        assert fits.w[i][1, j] == pytest.approx(run.g(run.last), abs=1e-7)
+    sample, cells, shares = Sample(np.stack([points.x] * 2), np.stack([other, points.y])), [], []
+    for part, work in candidates.fits(sample, Streams(0, alike=True)):
+        for j, g in enumerate(finish(work, shares.append).g[1::2].each(), part.columns.start):
+            cells.append((part.i, j))
+            assert g.numbers() == pytest.approx(Run(candidates.setup_of(part.i, j)).finish().g().numbers(), abs=1e-7)
+    assert cells == candidates.cells
+    assert shares == sorted(shares)
 
 
 def test_a_learner_without_lambda_has_one_column():
     candidates = Candidates(setup_with({}), [1, 2], [0.1, 1])
     assert (candidates.shape, candidates.name(1, 0)) == ((2, 1), "Q = 2")
-
-
-def test_too_much_work_is_refused_with_its_limit():
-    with pytest.raises(Refusal, match=r"over the limit of 5e11\. Do less"):
-        Candidates(setup_with({"learner.steps": 100_000}), [5, 6]).check_work(50_000, 10, "Do less.")

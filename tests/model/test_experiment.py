@@ -11,19 +11,19 @@ from hypothesis import strategies as st
 from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.data.targets import TARGETS, draw
 from lfd_desktop.core.learning.updates import RULES
+from lfd_desktop.core.work import finish
 from lfd_desktop.files.opening import Request, resolve
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.explain import notes
 from lfd_desktop.model.explain.guarantees import guarantees_of
-from lfd_desktop.model.explain.update import update_of
+from lfd_desktop.model.families.linear.optima import Optima, weight_size
 from lfd_desktop.model.report import report
 from lfd_desktop.model.runs.measurements import measure
-from lfd_desktop.model.runs.optima import Optima, weight_size
+from lfd_desktop.model.runs.measuring import point_errors
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
-from lfd_desktop.ui.jobs import keeping
 
 CIRCLE = change(Experiment(), {"data.target": "circle", "data.noise": 0.1, "data.validate": "20%", "model.order": 2})
 
@@ -73,14 +73,14 @@ def test_validation_labels_never_reach_training(learner):
 def test_e_out_matches_a_large_fresh_sample(task, target, order):
     run = run_of(Experiment(), {"data.task": task, "data.target": target, "data.noise": 0.1, "model.order": order})
     x, y = draw(run.target, Streams(99), 1, 300_000, 0.1)
-    errors = run.error(run.features(x[0]) @ run.g(run.last), y[0])
+    errors = point_errors(run.g().scores(x[0])[0], y[0], task == "regress")
     assert measure(run).e_out == pytest.approx(errors.mean(), abs=4 * errors.std() / 300_000**0.5 + 1e-3)
 
 
 def test_a_boundary_made_the_target_has_no_error():
-    w = run_of(CIRCLE).g(200)
-    own = change(gestures.as_target(CIRCLE, w), {"data.noise": 0.0})
-    figures = measure(run_of(gestures.start_from(own, w)), 0)
+    g = run_of(CIRCLE).g(200)
+    own = change(gestures.as_target(CIRCLE, g), {"data.noise": 0.0})
+    figures = measure(run_of(gestures.start_from(own, g.numbers())), 0)
     assert (figures.e_in.value, figures.e_out) == (0, 0)
 
 
@@ -105,7 +105,7 @@ def test_odd_points_get_a_sentence_and_no_nan(rows, words, learner):
 
 def test_a_run_says_why_it_stopped():
     xor = run_of(placed(0, 0, 1, 1, 1, 1, 0, 1, -1, 1, 0, -1), {"learner.name": "pla"})
-    list(notes.decide_separability(xor))
+    xor.family.investigate(xor)
     assert "No boundary in this set separates" in notes.why_stopped(xor)
     assert "no minimum" in notes.why_stopped(run_of(placed(0, 0, 1, 1, 1, -1), {"learner.name": "solve"}))
     wild = run_of(CIRCLE, {"learner.name": "gd", "learner.loss": "squared", "learner.eta": 50})
@@ -131,7 +131,7 @@ def test_bounds_claim_only_what_holds():
 
 def test_the_update_matches_a_hand_calculation():
     run = run_of(placed(1, 2, 1, -1, 0.5, -1), {"learner.name": "gd", "learner.eta": 2})
-    columns = update_of(run, 0).columns
+    columns = run.family.update(run, 0).columns
     assert columns["∇E"] == pytest.approx([0, -0.5, -0.375])  # −(1/2)·Σ θ(0)·y·z
     assert columns["w_t+1"] == pytest.approx([0, 1, 0.75])
 
@@ -140,11 +140,10 @@ def test_the_update_matches_a_hand_calculation():
 @pytest.mark.parametrize("loss", ["logistic", "squared"])
 def test_c_and_lambda_are_one_choice(penalty, loss):
     settings = {"learner.name": "solve", "learner.loss": loss, "learner.penalty": penalty}
-    found, free = [], run_of(CIRCLE, settings)
-    for budget in (1.5, 1e6):
-        list(keeping(Optima(free).lambda_for(budget), found))
+    free = run_of(CIRCLE, settings)
+    found = [finish(Optima(free.family, free).lambda_for(budget)) for budget in (1.5, 1e6)]
     bound = run_of(CIRCLE, settings | {"learner.lam": found[0]})
-    assert weight_size(bound, bound.g(bound.last)) == pytest.approx(1.5, rel=1e-5)
+    assert weight_size(bound.family, bound.g().numbers()) == pytest.approx(1.5, rel=1e-5)
     assert found[1] == 0
 
 
@@ -172,7 +171,9 @@ def test_high_orders_on_years_match_exact_arithmetic(order, basis):
 def test_typed_features_are_arithmetic():
     run = run_of(CIRCLE, {"model.features": "x1^2, abs(x1−x2), sin(pi*x1)"})
     x1, x2 = CIRCLE.data.points.x[run.train_rows].T
-    assert run.train.z[0] == pytest.approx(np.c_[x1**0, x1**2, abs(x1 - x2), np.sin(np.pi * x1)])
+    assert run.train.through(run.family.features).z[0] == pytest.approx(
+        np.c_[x1**0, x1**2, abs(x1 - x2), np.sin(np.pi * x1)]
+    )
 
 
 @pytest.mark.parametrize(

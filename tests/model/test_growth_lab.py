@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from lfd_desktop.core.theory.growth import SETS
 from lfd_desktop.files import documents
 from lfd_desktop.model.edits import SETTINGS, change
+from lfd_desktop.model.labs.catalogue import study_type
 from lfd_desktop.model.labs.growth import gestures, places
-from lfd_desktop.model.labs.study import study_type
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 

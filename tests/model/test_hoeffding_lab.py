@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from lfd_desktop.model.edits import SETTINGS, change
+from lfd_desktop.model.labs.catalogue import study_type
 from lfd_desktop.model.labs.hoeffding.marbles import F
-from lfd_desktop.model.labs.study import study_type
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 
@@ -58,9 +58,9 @@ def test_against_n_the_measured_follow_the_exact_under_the_bound():
 def test_a_fixed_h_is_a_bin_whose_mu_is_the_area_of_disagreement(angle, offset):
     fixed = study("fixed", angle=angle, offset=offset, n=40)
     found, x = fixed.numbers(), np.random.default_rng(0).uniform(-1, 1, (1, 400_000, 2))
-    assert (F(x) != fixed.h(x)).mean() == near(found["e_out"], 400_000)
+    assert (F(x) != np.sign(fixed.h.scores(x[0]))).mean() == near(found["e_out"], 400_000)
     assert found["measured"] == near(found["exact"], 10_000)
-    assert found["e_in"] == (F(fixed.x[None]) != fixed.h(fixed.x[None])).mean()
+    assert found["e_in"] == (F(fixed.x[None]) != np.sign(fixed.h.scores(fixed.x))).mean()
 
 
 def test_moving_h_keeps_the_points():
@@ -110,7 +110,7 @@ def test_more_lines_lower_e_in_and_widen_the_gap_under_the_union_bound():
 
 def test_the_line_shown_is_the_best_and_has_its_errors():
     lines = study("lines", lines=37, runs=3)
-    shown, x = lines.shown, np.random.default_rng(0).uniform(-1, 1, (400_000, 2))
+    shown, x = lines.first, np.random.default_rng(0).uniform(-1, 1, (400_000, 2))
     e_in = [(np.sign(w[0] + shown.x @ w[1:]) != shown.y).mean() for w in shown.lines[:37]]
     assert (shown.best[lines.column], lines.e_in[0, lines.column]) == (np.argmin(e_in), min(e_in))
     g = shown.lines[np.argmin(e_in)]

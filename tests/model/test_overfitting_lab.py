@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 from numpy.polynomial import Legendre
 
+from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.data.targets import random_legendre
 from lfd_desktop.files.opening import Request, resolve
 from lfd_desktop.files.reading import Reading
 from lfd_desktop.model.edits import OPENING_SCENE, change
+from lfd_desktop.model.labs import catalogue
 from lfd_desktop.model.labs.examples import CURVES
-from lfd_desktop.model.labs.overfitting.studies import STUDIES
 from lfd_desktop.model.report import report
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
@@ -16,8 +17,12 @@ from lfd_desktop.model.settings.schema import put
 NOISY, NOISELESS = CURVES.values()
 
 
+def weights_of(comparison):
+    return [g.numbers() for g in comparison.fitted.g.values()]
+
+
 def study(view, changes, start=None):
-    return STUDIES[view](change(start or Experiment(), changes)).finish()
+    return catalogue.STUDIES["overfitting"][view](change(start or Experiment(), changes)).finish()
 
 
 @pytest.mark.parametrize(
@@ -62,7 +67,7 @@ def test_the_opening_scene_and_the_examples_overfit(changes):
 def test_the_two_fits_are_numpys():
     fits = study("fits", NOISY)
     points = fits.data.points
-    for w, order in zip(fits.fitted.w.values(), (2, 10), strict=True):
+    for w, order in zip(weights_of(fits), (2, 10), strict=True):
         assert w == pytest.approx(np.polyfit(points.x[:, 0], points.y, order)[::-1], rel=1e-6)
 
 
@@ -78,7 +83,7 @@ def test_the_two_fits_are_numpys():
 )
 def test_the_workbench_repeats_the_model_that_it_is_sent(changes):
     message = study("message", changes)
-    values = report(change(message.experiment, message.changes(message.chosen()))).values
+    values = report(put(message.sent(message.experiment, message.chosen()), {"page": "workbench"})).values
     for name in ("e_in", "e_val", "e_out"):
         assert values[name] == pytest.approx(message.numbers()[f"chosen_{name}"])
 
@@ -95,7 +100,7 @@ def test_validation_labels_move_no_weight():
     points = experiment.data.points
     flipped = type(points)(points.x, np.where(points.held, -points.y, points.y), points.held, points.origin)
     honest, other = (study("message", {}, each) for each in (experiment, put(experiment, {"data.points": flipped})))
-    assert all(np.array_equal(a, b) for a, b in zip(honest.fitted.w.values(), other.fitted.w.values(), strict=True))
+    assert all(np.array_equal(a, b) for a, b in zip(weights_of(honest), weights_of(other), strict=True))
     assert honest.errors["e_val"] == pytest.approx(1 - other.errors["e_val"])
 
 
@@ -141,7 +146,7 @@ def test_the_map_overfits_with_few_points_noise_and_a_complex_target(classic):
 @pytest.mark.parametrize("which", ["typical", "worst"])
 def test_an_example_is_one_of_its_cells_runs_and_obeys_the_legendre_formula(classic, which):
     example, overfit = classic.examples[classic.cell, which], classic.tallies[classic.cell]["overfit"]
-    a, x, y = example.target.w[0], example.points.x[:, 0], example.points.y
+    a, x, y = example.target.f.numbers(), example.points.x[:, 0], example.points.y
     for order, e_out in zip((2, 10), example.e_out, strict=True):
         w = np.pad(Legendre.fit(x, y, order, domain=[-1, 1]).coef, (0, 20 - order))
         assert e_out == pytest.approx(0.6 + ((w - a) ** 2 / (2 * np.arange(21) + 1)).sum(), rel=1e-6)
@@ -150,7 +155,7 @@ def test_an_example_is_one_of_its_cells_runs_and_obeys_the_legendre_formula(clas
 
 
 def test_legendre_targets_have_a_mean_square_of_one():
-    a = random_legendre(np.random.default_rng(0), 20_000, 10).w
+    a = random_legendre(Streams(0), 20_000, 10).f.w
     assert (a**2 / (2 * np.arange(11) + 1)).sum(axis=1).mean() == pytest.approx(1, abs=0.02)
 
 
@@ -166,6 +171,8 @@ def test_the_test_set_chooses_only_as_a_last_resort_and_is_then_spent(validate, 
     settings = {"data.target": "circle", "data.noise": 0.1, "overfitting.complex": 6}
     test = change(Experiment(), settings | {"data.sample": 1}).data.points
     experiment = change(Experiment(), settings | {"data.validate": validate})
-    study = STUDIES["message"](put(experiment, {"data.target": "none", "data.test": test})).finish()
+    study = catalogue.STUDIES["overfitting"]["message"](
+        put(experiment, {"data.target": "none", "data.test": test})
+    ).finish()
     assert study.judge() == judge and study.chosen() == study.errors[judge].argmin()
-    assert study.changes(study.chosen())["bounds.models"] == 6
+    assert study.sent(study.experiment, study.chosen()).bounds.models == 6

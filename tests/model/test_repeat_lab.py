@@ -8,9 +8,8 @@ from scipy.stats import binom
 
 from lfd_desktop.model import report as single
 from lfd_desktop.model.edits import OPENING_SCENE, change
+from lfd_desktop.model.labs import catalogue
 from lfd_desktop.model.labs.examples import BOUNDS
-from lfd_desktop.model.labs.repeat.report import report
-from lfd_desktop.model.labs.repeat.studies import STUDIES
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import put
@@ -20,8 +19,12 @@ LEAST_SQUARES = {"learner.name": "solve", "learner.loss": "squared"}
 OVERFIT = BOUNDS["Overfit, and break Hoeffding"]
 
 
+def report(experiment):
+    return single.report(put(experiment, {"page": "repeat"}))
+
+
 def study(view, changes):
-    return STUDIES[view](change(Experiment(), changes)).finish()
+    return catalogue.STUDIES["repeat"][view](change(Experiment(), changes)).finish()
 
 
 @pytest.mark.parametrize(
@@ -58,7 +61,7 @@ def test_a_frozen_h_is_the_workbenchs_and_its_mistakes_are_binomial():
     changes = OVERFIT | {"repeat.hypothesis": "frozen", "repeat.runs": 20_000, "bounds.delta": 0.5}
     runs, workbench = study("bounds", changes), single.report(change(Experiment(), changes)).values
     numbers, mistakes = runs.numbers(), np.arange(41)
-    assert runs.h.tolist() == workbench["weights"]
+    assert runs.h.numbers().tolist() == workbench["weights"]
     assert numbers["e_out"] == pytest.approx(workbench["e_out"])
     tail = binom.pmf(mistakes, 40, numbers["e_out"]) @ (
         np.abs(mistakes / 40 - numbers["e_out"]) > numbers["hoeffding_epsilon"]
@@ -69,16 +72,16 @@ def test_a_frozen_h_is_the_workbenchs_and_its_mistakes_are_binomial():
 
 def test_a_frozen_h_follows_the_playhead():
     changes = PLA | {"repeat.hypothesis": "frozen", "repeat.runs": 5, "step": 3}
-    assert study("runs", changes).h.tolist() == single.report(change(Experiment(), changes)).values["weights"]
-    with pytest.raises(Refusal, match="w = 0"):
+    assert study("runs", changes).h.numbers().tolist() == single.report(change(Experiment(), changes)).values["weights"]
+    with pytest.raises(Refusal, match="learned nothing"):
         study("runs", changes | {"step": 0})
 
 
 def test_the_cloud_belongs_to_the_workbenchs_target_even_when_each_run_has_its_own():
     runs = study("runs", PLA | {"repeat.runs": 100})
-    directions = runs.cloud / np.linalg.norm(runs.cloud, axis=1, keepdims=True)
+    directions = np.array([g.numbers() / np.linalg.norm(g.numbers()) for g in runs.cloud])
     assert len(runs.cloud) == 40
-    assert (directions @ runs.target.w[0] / np.linalg.norm(runs.target.w[0])).min() > 0.9
+    assert (directions @ runs.target.f.numbers() / np.linalg.norm(runs.target.f.numbers())).min() > 0.9
 
 
 @pytest.mark.parametrize(
@@ -112,14 +115,14 @@ def test_the_report_imports_neither_qt_nor_scipy():
 import sys
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.settings.experiment import Experiment
-from lfd_desktop.model.labs.repeat.report import report
-report(change(Experiment(), {OPENING_SCENE!r}))
+from lfd_desktop.model.report import report
+report(change(Experiment(), {OPENING_SCENE | {"page": "repeat"}!r}))
 print(sorted({{"PySide6", "scipy"}} & sys.modules.keys()))"""
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
 
 
 def test_only_what_matters_restarts_the_runs():
-    experiment, key = change(Experiment(), OPENING_SCENE), STUDIES["runs"].key
+    experiment, key = change(Experiment(), OPENING_SCENE), catalogue.STUDIES["repeat"]["runs"].key
     assert key(change(experiment, {"bounds.delta": 0.2, "view.target": False})) == key(experiment)
     assert key(put(experiment, {"data.points": experiment.data.points[:5]})) == key(experiment)
     assert key(change(experiment, {"data.noise": 0.2})) != key(experiment)
@@ -153,5 +156,5 @@ def test_a_shift_breaks_the_guarantee():
 def test_a_shifted_regression_extrapolates():
     shifted = study("shift", {"data.target": "sine", "model.order": 3, "repeat.shift": 0.5, "repeat.runs": 10})
     x = np.linspace(0, 2, 200_001)
-    expected = ((np.polyval(shifted.h[::-1], x) - np.sin(np.pi * x)) ** 2).mean()
+    expected = ((np.polyval(shifted.h.numbers()[::-1], x) - np.sin(np.pi * x)) ** 2).mean()
     assert shifted.numbers()["e_shifted"] == pytest.approx(expected, rel=1e-3)

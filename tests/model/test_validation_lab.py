@@ -9,11 +9,11 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from lfd_desktop.files.opening import Request, resolve
 from lfd_desktop.model.edits import change
+from lfd_desktop.model.labs import catalogue
 from lfd_desktop.model.labs.examples import SELECTION, on_example
 from lfd_desktop.model.labs.validation.cross import CrossValidation, FoldByFold
 from lfd_desktop.model.labs.validation.repeats import Optimism, SizeOfK
 from lfd_desktop.model.labs.validation.selection import Selection
-from lfd_desktop.model.labs.validation.studies import STUDIES
 from lfd_desktop.model.report import report
 from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import Experiment
@@ -93,7 +93,7 @@ def test_a_leave_one_out_grid_equals_refitting_even_where_the_formula_fails(n):
     experiment = gestures.edit(experiment, np.arange(n), x)
     study, y = Selection(experiment).finish(), experiment.data.points.y
     for i, j in np.ndindex(study.candidates.shape):
-        z, lam = study.candidates.features[i](x), study.candidates.lambdas[j]
+        z, lam = study.candidates.families[i].features(x), study.candidates.lambdas[j]
         rows = np.sqrt(lam) * np.eye(z.shape[1])
         fits = [np.linalg.lstsq(np.r_[np.delete(z, k, 0), rows], np.r_[np.delete(y, k), 0 * z[0]])[0] for k in range(n)]
         assert study.errors["e_cv"][i, j] == pytest.approx((((z * fits).sum(axis=1) - y) ** 2).mean(), rel=1e-4)
@@ -106,7 +106,7 @@ def test_a_folds_labels_move_none_of_its_weights(learner, method):
     study = FoldByFold(experiment).finish()
     after = FoldByFold(relabelled(experiment, study.held() | experiment.data.points.held)).finish()
     rounding = 1e-9 if learner == RIDGE and method == "loo" else 0  # the formula subtracts the point back out
-    assert after.g_minus() == pytest.approx(study.g_minus(), abs=rounding, rel=0)
+    assert after.g_minus().w == pytest.approx(study.g_minus().w, abs=rounding, rel=0)
     assert after.numbers()["e_val"] == pytest.approx(1 - study.numbers()["e_val"])
 
 
@@ -117,7 +117,7 @@ def test_validation_and_test_labels_move_no_candidate(learner):
     study = Selection(gestures.with_test(experiment, test)).finish()
     flipped = relabelled(experiment, experiment.data.points.held)
     after = Selection(gestures.with_test(flipped, Points.drawn(test.x, -test.y))).finish()
-    assert all((study.weights(cell) == after.weights(cell)).all() for cell in np.ndindex(study.candidates.shape))
+    assert all((study.g(cell).w == after.g(cell).w).all() for cell in np.ndindex(study.candidates.shape))
     assert (study.errors["e_cv"] == after.errors["e_cv"]).all()
     assert study.errors["e_test"] + after.errors["e_test"] == pytest.approx(1)
 
@@ -168,7 +168,7 @@ def test_the_best_k_lies_between_the_ends():
         ("folds", {"data.n": 7}, "10 folds need at least 10 training points, and there are 7"),
         ("folds", {"data.n": 0}, "at least two points"),
         ("folds", {"validation.method": "holdout"}, "No points are held out"),
-        ("folds", {"data.n": 100_000, "validation.method": "loo"}, "over the limit of 5e11"),
+        ("folds", {"data.n": 100_000, "validation.method": "loo"}, "over the limit of 60 minutes"),
         ("select", RIDGE | {"validation.lambdas": 90}, "728 models, over the limit of 500"),
         ("optimism", {}, "No points are held out"),
         ("size", {"data.target": "none"}, "unknown"),
@@ -176,7 +176,7 @@ def test_the_best_k_lies_between_the_ends():
 )
 def test_what_cannot_be_done_gets_a_sentence(view, changes, said):
     with pytest.raises(Refusal, match=said):
-        STUDIES[view](made(changes))
+        catalogue.STUDIES["validation"][view](made(changes))
 
 
 @pytest.mark.parametrize(
@@ -191,14 +191,14 @@ def test_what_cannot_be_done_gets_a_sentence(view, changes, said):
 def test_a_fold_with_one_class_gets_a_sentence(plus, said):
     experiment = made({"data.n": 40, "validation.folds": 4, "data.in_order": True})
     experiment = gestures.edit(experiment, np.arange(40), y=np.where(np.isin(np.arange(40), plus), 1.0, -1.0))
-    remark = CrossValidation(experiment).finish().remark()
+    remark = " ".join(said for said in CrossValidation(experiment).finish().remarks() if "step limit" not in said)
     assert remark.startswith(said) and bool(remark) == bool(said)
 
 
-@pytest.mark.parametrize("view", STUDIES)
+@pytest.mark.parametrize("view", catalogue.STUDIES["validation"])
 def test_divergence_leaves_no_nan(view):
     wild = {"data.target": "sine", "learner.name": "gd", "learner.eta": 1e12, "data.validate": "9"}
-    study = STUDIES[view](made(wild | SMALL_GRID | {"validation.runs": 5}))
+    study = catalogue.STUDIES["validation"][view](made(wild | SMALL_GRID | {"validation.runs": 5}))
     before = study.numbers()
     after = study.finish().numbers()
     assert before.keys() == after.keys()

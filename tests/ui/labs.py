@@ -15,6 +15,7 @@ def opened(window, lab, view, changes=None):
 
 
 def push(parent, title):
+    QApplication.processEvents()  # a new button is shown on the next turn
     (found,) = [each for each in parent.findChildren(QPushButton) if each.text() == title and each.isVisible()]
     QTest.mouseClick(found, LEFT)
 

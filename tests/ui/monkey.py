@@ -7,7 +7,9 @@ import sys
 import time
 import traceback
 import warnings
+from collections import Counter
 
+import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
@@ -16,6 +18,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 from lfd_desktop.files import documents, lessons
 from lfd_desktop.files.opening import Request, resolve
 from lfd_desktop.model.explain import text
+from lfd_desktop.model.labs.words import signed
 from lfd_desktop.model.report import report
 from lfd_desktop.model.settings.experiment import PAGES
 from lfd_desktop.model.settings.schema import put
@@ -39,10 +42,9 @@ NOT_A_NUMBER = re.compile(r"(?<![“\w])(nan|inf)\b")
 class Monkey:
     def __init__(self, window, seed):
         self.window, self.document, self.rng = window, window.document, random.Random(seed)
-        self.start = self.document.experiment
         self.last = ""
-        self.compared = 0
-        window.files.ask_to_save = lambda: True
+        self.compared = Counter()  # with `report`, by page
+        window.files.may_discard = lambda: window.guide.close() or True
 
     def act(self):
         moves = {self.use_a_control: 45, self.use_a_plot: 25, self.key: 14, self.command: 7, self.wait: 3}
@@ -70,7 +72,7 @@ class Monkey:
 
     def use_a_control(self):
         controls = self.visible(QAbstractButton, QSlider, QComboBox, QLineEdit, QTableView)
-        titles = {*PAGES.values(), "Present", "Exit", "Change…"}
+        titles = {*PAGES.values(), "Present", "Exit", "Change…", "Restore it"}
         each = self.rng.choice([c for c in controls if not (isinstance(c, QAbstractButton) and c.text() in titles)])
         self.last += f" {type(each).__name__} {each.accessibleName() or getattr(each, 'text', str)()}"
         if isinstance(each, QLineEdit):
@@ -125,7 +127,7 @@ class Monkey:
             self.window.commands["lesson_close"].trigger()
         else:
             lesson = self.rng.choice(list(lessons.course().values()))
-            self.window.lessons.start(lesson, self.rng.randrange(len(lesson.steps)))
+            self.window.guide.open(lesson, self.rng.randrange(len(lesson.steps)))
 
     def look(self):
         self.window.resize(self.rng.randint(1000, 1500), self.rng.randint(600, 900))
@@ -137,24 +139,50 @@ class Monkey:
         for label in self.visible(QLabel):
             assert not NOT_A_NUMBER.search(label.text()), label.text()
         window, player = self.window, self.window.player
-        assert documents.decode(b"".join(documents.encode(player.snapshot()))) == player.snapshot()
+        assert documents.decode(b"".join(documents.encode(self.document.experiment))) == self.document.experiment
         assert player.run.setup == self.document.experiment.setup
-        cheap = player.run.finished and (player.run.last + 20) * (player.run.train.z.size + 5000) < 3e7
-        if cheap and window.page is window.workbench and self.document.only is None:
-            expected = report(put(player.snapshot(), {"view.cross": False})).values
-            for name in ("e_in", "e_val", "e_out")[: 2 + self.document.experiment.view.target]:
-                assert window.workbench.findChild(QWidget, name).text() == text.error(expected[name]), name
-            assert window.workbench.canvas.data == self.document.experiment.data
-            self.compared += 1
+        experiment, run = self.document.experiment, player.run
+        if window.page is window.workbench:
+            measured = player.measured
+            if not (run.finished and run.cost.seconds(1) < 0.1 and measured.e_out is not text.PENDING):
+                return
+            expected = report(put(experiment, {"view.cross": False})).values
+            for name in ("e_in", "e_val", "e_out")[: 2 + experiment.view.target]:
+                assert window.workbench.findChild(QWidget, name).text().replace("∞", "–") == text.error(
+                    expected[name]
+                ), name
+            assert window.workbench.canvas.data == experiment.data
+        elif window.guide.diagram or not self.finishes_quickly(window.page.view):
+            return
+        else:
+            expected, view = report(experiment).values, window.page.view
+            for name, value in view.results().items():
+                if not (experiment.page == "repeat" and name == "hoeffding_epsilon"):  # which JSON keeps for E_val
+                    assert expected[name] == pytest.approx(value), name
+            for name in ("e_in", "e_cv", "e_oob"):
+                for tile in view.findChildren(QLabel, f"lab_{name}"):
+                    if tile.isVisible() and name in view.results() and not experiment.validation.retrain:
+                        assert tile.text() in (text.error(expected[name]), signed(expected[name])), name
+        self.compared[experiment.page] += 1
+
+    def finishes_quickly(self, view):
+        """Whether a lab's study is made, and was quick enough for `report` to make again."""
+        if view.study is None or not view.finished:
+            return False
+        deadline = time.process_time() + 0.15
+        if any(time.process_time() > deadline for _ in type(view.study)(self.document.experiment).grow()):
+            return False
+        view.redraw()
+        return True
 
     def undo_everything(self):
         self.window.commands["lesson_close"].trigger()
         self.document.blockSignals(True)
-        while self.document.can_undo:
+        while self.document.work.past:
             self.document.undo()
         self.document.blockSignals(False)
-        self.document.changed.emit()
-        assert put(self.document.experiment, {"page": self.start.page}) == self.start
+        self.document.update()
+        assert not self.document.modified
 
 
 def long_run(actions, seed):
@@ -179,7 +207,7 @@ def long_run(actions, seed):
             start = time.thread_time()
             monkey.act()
             run, page = window.player.run, window.document.experiment.page
-            what = f"{monkey.last} on {page}, Z is {len(run.train_rows)} × {len(run.features.names)}"
+            what = f"{monkey.last} on {page}, N = {run.train.n}, {run.family.label}"
             slow = sorted([*slow, (round(time.thread_time() - start, 2), i, what)])[-12:]
             if i % 10 == 0:
                 monkey.check()
@@ -190,7 +218,7 @@ def long_run(actions, seed):
         if i % 5000 == 0:
             print(f"{i:,} actions, peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB", flush=True)
     window.close()
-    print(f"{sum(faults.values())} faults; {monkey.compared} comparisons with report. Slowest:", *slow, sep="\n")
+    print(f"{sum(faults.values())} faults; compared with report: {dict(monkey.compared)}. Slowest:", *slow, sep="\n")
     return bool(faults)
 
 

@@ -95,7 +95,7 @@ def test_the_coin_game_says_that_its_bound_is_vacuous_and_links_to_where_it_bite
 def test_moving_m_keeps_the_runs(window):
     study = open_view(window, "lines", runs=100).study
     before = window.page.numbers()
-    assert open_view(window, "lines", lines=2).study is study
+    assert open_view(window, "lines", lines=2).study == study
     assert window.page.numbers()["e_in"] > before["e_in"]
 
 

@@ -1,10 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from lfd_desktop.files import documents, lessons
-from lfd_desktop.files.opening import Request
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.lessons import progress
@@ -29,39 +28,15 @@ def test_every_step_opens_and_fits_a_projector(window, name):
 def test_a_lesson_gives_unsaved_work_back(window, qtbot, home):
     click(window.workbench.canvas, 0.3, 0.4)
     window.player.jump(5)
-    mine = window.player.snapshot()
+    mine = window.document.experiment
     window.lessons.start_named("pocket")
     window.document.set({"data.noise": 0.3})
     qtbot.waitUntil(lambda: bool(list(home.glob("unsaved/*.lfd"))))
     assert documents.load(next(home.glob("unsaved/*.lfd"))) == mine
     window.commands["lesson_close"].trigger()
-    assert window.player.snapshot() == mine
+    assert window.document.experiment == mine
     assert window.document.modified
-    assert window.document.can_undo
-
-
-def test_points_placed_in_a_lesson_are_work_too(window, qtbot, home, monkeypatch):
-    window.document.set({"data.n": 33})
-    window.lessons.start_named("perceptron/5")
-    click(window.workbench.canvas, 0.3, 0.4)
-    qtbot.waitUntil(lambda: len(list(home.glob("unsaved/*.lfd"))) == 2)
-    assert {len(documents.load(path).data.points) for path in home.glob("unsaved/*.lfd")} == {33, 5}
-    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
-    window.commands["lesson_close"].trigger()
-    window.files.ask_and_open(Request(next(lessons.FOLDER.glob("*.toml"))))
-    assert len(window.document.experiment.data.points) == 5
-
-
-def test_ending_a_lesson_asks_about_points_left_in_another_step(window, monkeypatch):
-    window.lessons.start_named("perceptron/5")
-    click(window.workbench.canvas, 0.3, 0.4)
-    window.guide.go(0)
-    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Cancel)
-    window.commands["lesson_close"].trigger()
-    assert (window.guide.index, len(window.document.experiment.data.points)) == (4, 5)
-    monkeypatch.setattr(QMessageBox, "question", lambda *_: QMessageBox.StandardButton.Discard)
-    window.commands["lesson_close"].trigger()
-    assert window.guide.lesson is None
+    assert window.document.work.past
 
 
 def test_a_clicker_works_from_any_control_and_stops_at_the_ends(window, qtbot):
@@ -119,7 +94,7 @@ def test_every_explanation_links_to_a_lesson():
 def test_a_teacher_saves_scenes_that_a_student_opens(window, tmp_path):
     editor, scenes = window.lessons.editor, []
     for title in ("First", "Second"):
-        scenes.append(window.player.snapshot())
+        scenes.append(window.document.experiment)
         window.commands["lesson_add"].trigger()
         QTest.keyClicks(editor.title, title)
         editor.text.setPlainText("<img src='a.png'> [go](action:quit) {n_train}")

@@ -60,7 +60,7 @@ def test_a_clicked_cell_shows_one_of_its_runs_without_starting_again(window, qtb
     study, cells = view.study, view.maps["complexity"]
     click(cells, 4, 5)
     numbers = window.page.numbers()
-    assert view.study is study
+    assert view.study == study
     assert (numbers["cell_n"], numbers["cell_complexity"]) == (60, 10)
     assert [len(mark.x) for mark in view.scene.marks if mark.role == "plus"] == [60]
     qtbot.mouseClick(view.send, LEFT)

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.labs.repeat.report import report
+from lfd_desktop.model.report import report
 from lfd_desktop.ui.widgets.histogram import counts_in, edges_for
 from tests.ui.labs import opened, push
 

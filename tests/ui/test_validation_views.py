@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel
 
 from lfd_desktop.files import documents
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.labs.study import study_type
+from lfd_desktop.model.labs.catalogue import study_type
 from lfd_desktop.model.report import report
 from lfd_desktop.ui.export import save_picture
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Shade
@@ -22,22 +23,21 @@ QUICK = {"validation.runs": 4, "validation.highest": 2, "validation.lambdas": 2,
 
 def test_stepping_through_the_folds_by_button_key_and_bar(window, qtbot):
     view = opened(window, "validation", "folds")
-    study, seen = view.study, []
+    first, seen = view.study, []
     for move in (
-        lambda: qtbot.mouseClick(view.stepper.buttons["step_forward"], LEFT),
+        lambda: view.findChild(QAction, "tool_step_forward").trigger(),
         lambda: qtbot.keyClick(view, Qt.Key.Key_Right),
         lambda: click(view.bars, 8, 0.05),
     ):
         move()
+        study = view.study
         seen.append(study.fold + 1)
         assert said(view, "lab_e_val") == text.error(study.folding.errors[study.fold])
         hollow = [mark for mark in view.canvas.dots.marks if mark.fill == "hollow"]
         assert sorted(np.concatenate([mark.x for mark in hollow])) == sorted(
             study.experiment.data.points.x[study.held(), 0]
         )
-    assert seen == [2, 3, 8] and view.study is study
-    window.document.undo()
-    assert study.fold == 0
+    assert seen == [2, 3, 8] and view.study == first
 
 
 def test_play_runs_to_the_last_member_and_leaving_the_page_stops_it(window, qtbot):
@@ -46,7 +46,7 @@ def test_play_runs_to_the_last_member_and_leaving_the_page_stops_it(window, qtbo
     qtbot.waitUntil(lambda: window.document.experiment.bagging.added is None)
     push(view, "Play")
     window.document.turn_to("workbench")
-    assert view.stepper.buttons["play"].text() == "Play" and window.document.experiment.bagging.added == 1
+    assert not view.playhead.playing and window.document.experiment.bagging.added == 1
 
 
 def test_the_keys_step_as_soon_as_a_page_opens(window):

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 from lfd_desktop.files import documents
 from lfd_desktop.ui import faults
+from lfd_desktop.ui.tasks import Task
 from lfd_desktop.ui.window import MainWindow
 from tests.ui.hands import LEFT, click, settle
 
@@ -53,7 +54,7 @@ def test_a_saved_experiment_reopens_at_its_playhead(window, qtbot, tmp_path):
     other = another(qtbot)
     other.open(tmp_path / "a.lfd")
     assert other.player.t == 9
-    assert other.player.measured.g.tolist() == window.player.measured.g.tolist()
+    assert other.player.measured.g.numbers().tolist() == window.player.measured.g.numbers().tolist()
 
 
 def test_a_failed_import_leaves_the_work(window, tmp_path):
@@ -146,7 +147,7 @@ def test_copying_a_plot_leaves_the_view_alone(window):
 def test_a_gif_can_be_made_or_cancelled(window, tmp_path):
     window.document.set({"learner.steps": 12})
     window.exports.save_gif(tmp_path / "no.gif")
-    QTest.mouseClick(window.status.buttons[0], LEFT)
+    QTest.mouseClick(window.findChild(Task).buttons[0], LEFT)
     window.exports.save_gif(tmp_path / "yes.gif")
     settle(window)
     assert not (tmp_path / "no.gif").exists()

@@ -176,7 +176,7 @@ def test_moving_c_moves_lambda(window):
     type_into(window.findChild(QWidget, "budget").field, "2")
     settle(window)
     assert window.document.experiment.learner.lam > 0
-    assert window.player.measured.g @ window.player.measured.g == pytest.approx(2, rel=1e-4)
+    assert np.sum(window.player.measured.g.w**2) == pytest.approx(2, rel=1e-4)
 
 
 def test_e_cv_appears_on_request(window):
@@ -222,7 +222,7 @@ def test_z_space_draws_the_boundary_only_where_it_is_exact(window):
     window.document.set({"model.hypothesis": "circles"})
     settle(window)
     (line,) = lines()
-    assert np.c_[np.ones(2), line.x, line.y] @ window.player.measured.g == pytest.approx(0, abs=1e-9)
+    assert np.c_[np.ones(2), line.x, line.y] @ window.player.measured.g.numbers() == pytest.approx(0, abs=1e-9)
 
 
 def test_a_click_in_weight_space_starts_there(window):
@@ -231,7 +231,7 @@ def test_a_click_in_weight_space_starts_there(window):
     plot = window.workbench.beside.plot
     x, y = plot.extent.data(40, 60)
     click(plot, x, y)
-    assert window.player.run.w(0)[1:] == pytest.approx([x, y], abs=0.02)
+    assert window.player.run.g(0).numbers()[1:] == pytest.approx([x, y], abs=0.02)
 
 
 def test_a_pin_stays_while_settings_change(window):
@@ -242,7 +242,7 @@ def test_a_pin_stays_while_settings_change(window):
     assert window.workbench.numbers()["A.dimension"] == 6
 
 
-@pytest.mark.parametrize("view", list(SETTINGS["view.beside"].choices)[1:-1])
+@pytest.mark.parametrize("view", sorted(SETTINGS["view.beside"].choices.keys() - {"none", "table", "code"}))
 def test_every_view_draws_for_each_task(window, view):
     for settings in ({"data.target": "xor", "learner.name": "sgd"}, {"data.target": "sine", "learner.lam": 0.1}):
         window.document.open(change(Experiment(), settings | {"view.beside": view, "model.order": 3}))

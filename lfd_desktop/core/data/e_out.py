@@ -3,30 +3,41 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.polynomial.legendre import leggauss
 
 from lfd_desktop.core.arrays import Floats, Mask
-from lfd_desktop.core.data.features import Features, Polynomial
+from lfd_desktop.core.data.features import Polynomial
+from lfd_desktop.core.data.quadrature import Quadrature, quadrature
 from lfd_desktop.core.data.targets import Clouds, Target, UniformTarget
+from lfd_desktop.core.models.hypotheses import Hypotheses
+from lfd_desktop.core.models.linear import Linear
 
 NODES = 500  # along each input: a boundary that runs between two rows of nodes is off by at most 0.001
 
 
-def e_out(target: Target, noise: float, features: Features, w: Floats, nodes: int = NODES) -> Floats:
-    """E_out of each row of w, (B, D) → (B,): against one target, or each against its own."""
+def e_out(target: Target, noise: float, g: Hypotheses, nodes: int = NODES) -> Floats:
+    """Of each hypothesis: against one target, or each against its own. Fewer `nodes` are quicker and less exact."""
     if isinstance(target, UniformTarget) and target.is_regression:
-        x, share = regression_nodes(target)
-        h = w @ features(x).T
-        return noise**2 + (h - target.w @ target.features(x).T) ** 2 @ share
-    if isinstance(target, UniformTarget) and has_closed_form(target, features):
-        wrong, undecided = _between_lines(*_as_lines(target, features, w)), np.where(w.any(axis=-1), 0.0, 1.0)
-        wrong *= 1 - undecided
+        rule = quadrature_for(target, g, nodes)
+        return noise**2 + rule.mean(_squared_gaps(target, g, rule))
+    if isinstance(target, UniformTarget) and are_lines(target, g):
+        f, h = np.broadcast_arrays(*(_in_the_square(target, line) for line in (target.f, g)))
+        undecided = np.where(h.any(axis=-1), 0.0, 1.0)
+        wrong = _between_lines(f, h) * (1 - undecided)
     else:
-        own = isinstance(target, UniformTarget) and len(target.w) > 1
-        wrong, undecided = np.transpose(
-            [_on_nodes(target, run * own, features, w_run, nodes) for run, w_run in enumerate(w)]
-        )
+        wrong, undecided = np.transpose([_on_nodes(target.only([b]), h, nodes) for b, h in enumerate(g.each())])
     return with_noise(wrong, undecided, noise)
+
+
+def accuracy(target: Target, g: Hypotheses) -> float:
+    """How far `e_out` of one hypothesis may be off: 0 where it has a closed form."""
+    if not (isinstance(target, UniformTarget) and target.is_regression):
+        return 0.0 if are_lines(target, g) else 0.002
+    if not (g.has_jumps or target.f.has_jumps) and all(
+        h.transforms and all(isinstance(phi, Polynomial) for phi in h.transforms) for h in (g, target.f)
+    ):
+        return 0.0
+    rule = quadrature_for(target, g)
+    return rule.accuracy(_squared_gaps(target, g, rule)[0])
 
 
 def with_noise(wrong: Floats, undecided: Floats, noise: float) -> Floats:
@@ -34,37 +45,30 @@ def with_noise(wrong: Floats, undecided: Floats, noise: float) -> Floats:
     return undecided + wrong * (1 - noise) + (1 - undecided - wrong) * noise
 
 
-def has_closed_form(target: Target, features: Features) -> bool:
-    """Whether `e_out` is exact and takes a whole batch at once: for a real y, and for a line against a line."""
-    return isinstance(target, UniformTarget) and (
-        target.is_regression or (_is_line(target.features) and _is_line(features))
+def are_lines(target: Target, g: Hypotheses) -> bool:
+    """Whether both are straight boundaries, so that `e_out` is exact and takes a whole batch at once."""
+    return isinstance(target, UniformTarget) and all(
+        isinstance(h, Linear) and isinstance(h.features, Polynomial) and h.features.order == 1 for h in (target.f, g)
     )
 
 
-def regression_nodes(target: UniformTarget) -> tuple[Floats, Floats]:
-    """Inputs (n, 1) and their shares (n,), which average any polynomial up to order 127 exactly."""
-    u, share = _gauss()
-    return (target.low[0] + (u[:, None] + 1) / 2 * (target.high[0] - target.low[0])), share / 2
+def quadrature_for(target: UniformTarget, g: Hypotheses, nodes: int = NODES) -> Quadrature:
+    """For a regression. Polynomials all share one rule, so they are left out of its key."""
+    transforms = tuple(phi for phi in (*target.f.transforms, *g.transforms) if not isinstance(phi, Polynomial))
+    unknown = any(h.has_jumps or not h.transforms for h in (g, target.f))
+    return quadrature(target.low[0], target.high[0], transforms, (12 if nodes >= NODES else 8) * unknown)
 
 
-@lru_cache(1)
-def _gauss() -> tuple[Floats, Floats]:
-    return leggauss(64)
+def _squared_gaps(target: UniformTarget, g: Hypotheses, rule: Quadrature) -> Floats:
+    return (g.on(rule.for_h) - target.f.on(rule.for_f)) ** 2
 
 
-def _is_line(features: Features) -> bool:
-    return isinstance(features, Polynomial) and features.order == 1
-
-
-def _as_lines(target: UniformTarget, features: Features, w: Floats) -> list[Floats]:
-    """Both as lines in the square [−1, 1]²."""
+def _in_the_square(target: UniformTarget, lines: Hypotheses) -> Floats:
+    """Their weights once the target's box is mapped to [−1, 1]²."""
+    assert isinstance(lines, Linear) and isinstance(lines.features, Polynomial)
     middle, half = np.add(target.high, target.low) / 2, np.subtract(target.high, target.low) / 2
-    lines = []
-    for phi, weights in ((target.features, target.w), (features, w)):
-        assert isinstance(phi, Polynomial)
-        line = phi.as_line(weights)
-        lines.append(np.column_stack([line[:, 0] + line[:, 1:] @ middle, line[:, 1:] * half]))
-    return list(np.broadcast_arrays(*lines))
+    slopes = lines.w[:, 1:] / lines.features.radius
+    return np.column_stack([lines.w[:, 0] + slopes @ (middle - lines.features.centre), slopes * half])
 
 
 @np.errstate(all="ignore")
@@ -90,16 +94,16 @@ def _between_lines(f: Floats, h: Floats) -> Floats:
     return ((f_high - f_low + h_high - h_low - 2 * both) * np.diff(x1, axis=0)).sum(axis=0) / 4
 
 
-def _on_nodes(target: Target, run: int, features: Features, w: Floats, nodes: int) -> tuple[float, float]:
+def _on_nodes(target: Target, h: Hypotheses, nodes: int) -> tuple[float, float]:
     """The chance that h has the sign opposite to a clean label, and that it has no sign."""
     if isinstance(target, UniformTarget):
-        x1, x2, f_plus = _formula_nodes(target, run, nodes)
-        s = features.on_grid(w, x1, x2)
+        x1, x2, f_plus = _uniform_nodes(target, nodes)
+        s = h.on_grid(x1, x2)
         plus, minus = s > 0, s < 0
         wrong = np.count_nonzero(plus & ~f_plus) + np.count_nonzero(minus & f_plus)
         return wrong / s.size, 1 - np.count_nonzero(plus | minus) / s.size
     x1, x2, mass_plus, mass_minus = _cloud_nodes(target, nodes)
-    s = features.on_grid(w, x1, x2)
+    s = h.on_grid(x1, x2)
     plus, minus = s > 0, s < 0
     wrong_mass = mass_minus.sum(where=plus) + mass_plus.sum(where=minus)
     neither = ~(plus | minus)
@@ -111,10 +115,10 @@ def _middles(count: int) -> Floats:
 
 
 @lru_cache(4)
-def _formula_nodes(target: UniformTarget, run: int, nodes: int) -> tuple[Floats, Floats, Mask]:
+def _uniform_nodes(target: UniformTarget, nodes: int) -> tuple[Floats, Floats, Mask]:
     # Two more nodes along x₂ keep a diagonal boundary from running through a whole row of them.
     x1, x2 = (target.low[i] + _middles(nodes + 2 * i) * (target.high[i] - target.low[i]) for i in range(2))
-    return x1, x2, target.features.on_grid(target.w[run], x1, x2) > 0
+    return x1, x2, target.f.on_grid(x1, x2) > 0
 
 
 @lru_cache(4)

@@ -1,13 +1,15 @@
 """Feature transforms z = Φ(x)."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement, groupby
 from typing import Protocol
 
 import numpy as np
+from numpy.polynomial import Legendre
+from numpy.polynomial import Polynomial as Powers
 from numpy.polynomial.legendre import legvander
 from numpy.polynomial.polynomial import polyvander
 
@@ -17,15 +19,27 @@ Term = tuple[tuple[int, int], ...]  # (input, power) pairs: x₁²x₂ is ((0, 2
 Function = Callable[[Sequence[Floats]], Floats]  # of the columns x₁ … x_d
 
 
-class Features(Protocol):
+class Features(Hashable, Protocol):
     @property
     def names(self) -> tuple[str, ...]: ...
+
+    @property
+    def effort(self) -> float:
+        """Roughly the seconds that `on_grid` takes for each crossing."""
 
     def __call__(self, x: Floats) -> Floats:
         """Φ(x): (…, N, d) → (…, N, D)."""
 
     def on_grid(self, w: Floats, x1: Floats, x2: Floats) -> Floats:
         """The score wᵀΦ(x) of two inputs at every crossing, a row for each x₂."""
+
+
+def begins_with(features: Features, first: Features) -> bool:
+    """Whether `first` are the leading columns of `features`."""
+    if features is first or not (isinstance(features, Polynomial) and isinstance(first, Polynomial)):
+        return features is first
+    same_inputs = (features.centre, features.radius, features.legendre) == (first.centre, first.radius, first.legendre)
+    return same_inputs and features.terms[: len(first.terms)] == first.terms
 
 
 def feature_count(order: int, inputs: int) -> int:
@@ -55,6 +69,7 @@ class Polynomial:
     centre: tuple[float, ...]
     radius: tuple[float, ...]
     legendre: bool = False
+    effort = 3e-9
 
     @classmethod
     def full(cls, order: int, inputs: int, legendre: bool = False) -> "Polynomial":
@@ -86,10 +101,19 @@ class Polynomial:
         table[self._cells] = w
         return self._powers(x2, 1) @ table @ self._powers(x1, 0).T
 
-    def as_line(self, w: Floats) -> Floats:
-        """The weights of a first-order polynomial in the units of x itself."""
-        slopes = w[..., 1:] / self.radius
-        return np.concatenate([w[..., :1] - slopes @ np.array(self.centre)[:, None], slopes], axis=-1)
+    def unscaled(self, w: Floats) -> Floats:
+        """The weights of the same score on the same features of x itself, with no centre or radius. (…, D)."""
+        place, basis = {term: j for j, term in enumerate(self.terms)}, Legendre if self.legendre else Powers
+        for i, (centre, radius) in enumerate(zip(self.centre, self.radius, strict=True)):
+            if (centre, radius) != (0, 1):
+                u = basis([-centre / radius, 1 / radius])
+                expanded, before, w = [basis.basis(q)(u).coef for q in range(self.order + 1)], w, np.zeros(w.shape)
+                for j, powers in enumerate(map(dict, self.terms)):
+                    for q, amount in enumerate(expanded[powers.get(i, 0)]):
+                        if amount:
+                            term = tuple(sorted(pair for pair in (powers | {i: q}).items() if pair[1]))
+                            w[..., place[term]] += amount.real * before[..., j]
+        return w
 
     @cached_property
     def _cells(self) -> tuple[list[int], list[int]]:
@@ -100,12 +124,16 @@ class Polynomial:
         return np.asarray((legvander if self.legendre else polyvander)(u, self.order), dtype=float)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Functions:
     """Any list of functions of x. One may be undefined somewhere, and gives NaN or ±inf there."""
 
     names: tuple[str, ...]
     functions: tuple[Function, ...]
+
+    @property
+    def effort(self) -> float:
+        return 1.5e-9 * sum(map(len, self.names))
 
     @np.errstate(all="ignore")
     def __call__(self, x: Floats) -> Floats:
@@ -115,7 +143,8 @@ class Functions:
 
     @np.errstate(all="ignore")
     def on_grid(self, w: Floats, x1: Floats, x2: Floats) -> Floats:
-        scores = np.zeros((len(x2), len(x1)))
+        sums: dict[tuple[int, ...], Floats] = {}  # by shape, so that a function of one input costs one row
         for w_j, function in zip(w, self.functions, strict=True):
-            scores += w_j * function([x1[None, :], x2[:, None]])
-        return scores
+            term = w_j * function([x1[None, :], x2[:, None]])
+            sums[term.shape] = sums.get(term.shape, 0) + term
+        return sum(sums.values(), np.zeros((len(x2), len(x1))))

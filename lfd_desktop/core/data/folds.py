@@ -42,10 +42,13 @@ class Folds(NamedTuple):
 
 
 def select(errors: Floats) -> tuple[Ints, Ints]:
-    """m* = argmin E_m over (…, orders, λs), both rising. A tie goes to the lower order, then to the larger λ."""
+    """m* = argmin E_m over (…, sets, λs), simplest set and least λ first. A tie goes to the simpler set.
+
+    Within a set, it goes to the larger λ.
+    """
     lambdas = errors.shape[-1]
     simplest_first = errors[..., ::-1].reshape(*errors.shape[:-2], -1)
     least = simplest_first.min(axis=-1, keepdims=True)
-    # Equal counts of mistakes, summed in another order, can differ in the last digit; so can perfect fits.
-    i, j = np.divmod((simplest_first <= least * (1 + 1e-12) + 1e-24).argmax(axis=-1), lambdas)
+    # Equal counts of mistakes, summed in another order, can differ in the last digit.
+    i, j = np.divmod((simplest_first <= least * (1 + 1e-12)).argmax(axis=-1), lambdas)
     return i, lambdas - 1 - j

@@ -7,9 +7,10 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.e_out import with_noise
-from lfd_desktop.core.data.features import Features
-from lfd_desktop.core.data.targets import Clouds, Target, UniformTarget
+from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.data.targets import Clouds, Target
 from lfd_desktop.core.learning.losses import sign
+from lfd_desktop.core.models.hypotheses import Hypotheses
 
 COARSE, FINE = (10_946, 6_765), (75_025, 46_368)  # neighbours in Fibonacci's sequence
 
@@ -30,34 +31,29 @@ def lattice_of(target: Target, size: tuple[int, int] = COARSE) -> Lattice:
         return _on_clouds(target, u)
     x = target.low + u * np.subtract(target.high, target.low)
     with np.errstate(all="ignore"):
-        s = target.features(x) @ target.w[0]
+        s = target.f[:1].scores(x)[0]
     return Lattice(x, np.full(count, 1 / count), np.where(s > 0, 1.0, -1.0), np.abs(s))
 
 
 class Estimator:
-    """Holds Φ of the nodes, so that each E_out is one row of a matrix product."""
+    """Keeps Φ of the nodes, so that a linear model's E_out is one row of a matrix product."""
 
-    def __init__(self, lattice: Lattice, features: Features) -> None:
-        self._lattice = lattice
-        self._z = features(lattice.x).T
-        self._z_of_f: Floats | None = None
-        self._masses = np.column_stack([lattice.mass, lattice.mass * lattice.label]).astype(np.float32)
-        self.at_once = max(1, min(16, 20_000_000 // self._z.size))  # rows that stay within a few milliseconds
+    def __init__(self, lattice: Lattice) -> None:
+        self._for_h, self._for_f = (Sample(lattice.x[None], lattice.label[None]) for _ in range(2))
+        # Whole numbers add up exactly in single precision, so no result depends on the size of a batch.
+        self._masses = (
+            (np.column_stack([lattice.mass, lattice.mass * lattice.label]) * 2**23).round().astype(np.float32)
+        )
+        self._all = float(self._masses[:, 0].sum())
 
     @np.errstate(all="ignore")
-    def __call__(self, w: Floats, noise: float, own: UniformTarget | None = None) -> Floats:
-        """(B, D) → (B,). With `own`, each row of w is judged by its row of that target."""
-        signs = sign(w @ self._z).astype(np.float32)
+    def __call__(self, g: Hypotheses, noise: float, f: Hypotheses | None = None) -> Floats:
+        """With `f`, each hypothesis is judged by its own of those, and not by the lattice's labels."""
+        signs = sign(g.on(self._for_h)).astype(np.float32)
         decided = np.abs(signs) @ self._masses[:, 0]
-        if own is None:
-            agreement = signs @ self._masses[:, 1]
-        else:
-            if self._z_of_f is None:
-                self._z_of_f = own.features(self._lattice.x).T
-            agreement = (signs * sign(own.w @ self._z_of_f)) @ self._masses[:, 0]
-        # Single precision leaves the masses a little off a sum of 1.
-        undecided = np.where(decided > 1 - 2e-5, 0, 1 - decided.astype(float))
-        return with_noise(np.clip((decided - agreement).astype(float) / 2, 0, 1), undecided, noise)
+        agreement = signs @ self._masses[:, 1] if f is None else signs * sign(f.on(self._for_f)) @ self._masses[:, 0]
+        wrong, undecided = (decided - agreement).astype(float) / 2, self._all - decided.astype(float)
+        return with_noise(wrong / self._all, undecided / self._all, noise)
 
 
 def _on_clouds(target: Clouds, u: Floats) -> Lattice:

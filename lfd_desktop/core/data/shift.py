@@ -34,5 +34,5 @@ def crowded(target: Target, share: float) -> Lattice:
 
 def points_of(lattice: Lattice, rng: np.random.Generator, n: int, noise: float) -> tuple[Floats, Floats]:
     """A labelled sample, x (n, 2) and y (n,), of the distribution that the nodes stand for."""
-    rows = rng.choice(len(lattice.mass), n, p=lattice.mass)
+    rows = lattice.mass[:-1].cumsum().searchsorted(rng.random(n))
     return lattice.x[rows], np.where(rng.uniform(-1, 1, n) < lattice.label[rows] * (1 - 2 * noise), 1.0, -1.0)

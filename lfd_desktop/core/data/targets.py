@@ -7,37 +7,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.data.features import Features, Functions, Polynomial, squares
+from lfd_desktop.core.arrays import Floats, Index
+from lfd_desktop.core.data.features import Functions, Polynomial, squares
+from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.models.hypotheses import Hypotheses
+from lfd_desktop.core.models.linear import Linear
 
 
 @dataclass(frozen=True, eq=False)
 class UniformTarget:
-    """f(x) = wᵀΦ(x), or its sign, on inputs that are uniform in a box. `w` has one row, or one for each run."""
+    """f is a hypothesis, or its sign, on inputs that are uniform in a box. There is one f, or one for each run."""
 
-    features: Features
-    w: Floats
+    f: Hypotheses
     is_regression: bool = False
     low: tuple[float, ...] = (-1.0, -1.0)
     high: tuple[float, ...] = (1.0, 1.0)
 
     def __call__(self, x: Floats) -> Floats:
         """f: (B, N, d) → (B, N)."""
-        s = (self.features(x) @ self.w[..., None])[..., 0]
+        one = x.reshape(1, -1, x.shape[-1]) if len(self.f) == 1 else x
+        s = self.f.on(Sample(one, np.empty(one.shape[:2]))).reshape(x.shape[:2])
         return s if self.is_regression else np.where(s > 0, 1.0, -1.0)
 
     def draw(self, streams: Streams, runs: int, n: int) -> tuple[Floats, Floats]:
-        x = streams("inputs").random((runs, n, len(self.low))) * np.subtract(self.high, self.low) + self.low
+        x = streams.uniform("inputs", runs, n, len(self.low)) * np.subtract(self.high, self.low) + self.low
         return x, self(x)
 
-    def on_grid(self, x1: Floats, x2: Floats) -> Floats:
-        """Positive where f is +1, for the first run."""
-        return self.features.on_grid(self.w[0], x1, x2)
-
-    def only(self, runs: slice | list[int]) -> "UniformTarget":
+    def only(self, runs: Index) -> "UniformTarget":
         """The target of these runs."""
-        return self if len(self.w) == 1 else replace(self, w=self.w[runs])
+        return self if len(self.f) == 1 else replace(self, f=self.f[runs])
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +51,9 @@ class Clouds:
     is_regression = False
 
     def draw(self, streams: Streams, runs: int, n: int) -> tuple[Floats, Floats]:
-        which = (streams("inputs").random((runs, n)) * 2 * len(self.centres)).astype(np.int64)
+        which = (streams.uniform("inputs", runs, n) * 2 * len(self.centres)).astype(np.int64)
         y = np.where(which % 2, -1.0, 1.0)
-        return y[..., None] * self.centres[which // 2] + self.sigma * streams("spread").normal(size=(runs, n, 2)), y
+        return y[..., None] * self.centres[which // 2] + self.sigma * streams.normal("spread", runs, n, 2), y
 
     def on_grid(self, x1: Floats, x2: Floats) -> Floats:
         """Positive where +1 is the likelier class; NaN where no point ever falls."""
@@ -81,7 +80,7 @@ class Clouds:
         x_i = np.interp(shares, (marginal.cumsum() - marginal / 2) / marginal.sum(), fine)
         return x_i, np.interp(x_i, fine, marginal)
 
-    def only(self, runs: slice | list[int]) -> "Clouds":
+    def only(self, runs: Index) -> "Clouds":
         return self
 
     def bells(self, x_i: Floats, i: int, y: int) -> Floats:
@@ -105,40 +104,42 @@ def draw(target: Target, streams: Streams, runs: int, n: int, noise: float) -> t
     if noise == 0:
         return x, f
     if target.is_regression:
-        return x, f + noise * streams("noise").normal(size=f.shape)
-    return x, np.where(streams("noise").random(f.shape) < noise, -f, f)
+        return x, f + noise * streams.normal("noise", runs, n)
+    return x, np.where(streams.uniform("noise", runs, n) < noise, -f, f)
 
 
-def random_line(rng: np.random.Generator, runs: int, order: int) -> Target:
+def random_line(streams: Streams, runs: int, order: int) -> Target:
     """The line through two uniform points."""
-    p, q = np.insert(rng.uniform(-1, 1, (2, runs, 2)), 0, 1, axis=-1)
+    p, q = np.insert(2 * streams.uniform("target", runs, 2, 2) - 1, 0, 1, axis=-1).swapaxes(0, 1)
     w = np.cross(p, q)
-    return UniformTarget(Polynomial.full(1, 2), w / np.linalg.norm(w[:, 1:], axis=-1, keepdims=True))
+    return UniformTarget(Linear(Polynomial.full(1, 2), w / np.linalg.norm(w[:, 1:], axis=-1, keepdims=True)))
 
 
-def random_polynomial(rng: np.random.Generator, runs: int, order: int) -> Target:
+def random_polynomial(streams: Streams, runs: int, order: int) -> Target:
     """Standard normal weights on Legendre features, with w₀ set to make the classes equally common."""
     features = Polynomial.full(order, 2, legendre=True)
-    w = rng.standard_normal((runs, len(features.terms)))
+    w = streams.normal("target", runs, len(features.terms))
     ticks = np.linspace(-0.95, 0.95, 20)
     w[:, 0] -= np.median(w @ features(np.dstack(np.meshgrid(ticks, ticks)).reshape(-1, 2)).T, axis=-1)
-    return UniformTarget(features, w)
+    return UniformTarget(Linear(features, w))
 
 
-def random_legendre(rng: np.random.Generator, runs: int, order: int) -> Target:
+def random_legendre(streams: Streams, runs: int, order: int) -> Target:
     """Σ a_q·L_q(x) with standard normal a_q, scaled so that f² is 1 on average."""
-    a = rng.standard_normal((runs, order + 1)) / np.sqrt((1 / (2 * np.arange(order + 1) + 1)).sum())
-    return UniformTarget(Polynomial.full(order, 1, legendre=True), a, is_regression=True, low=(-1.0,), high=(1.0,))
+    a = streams.normal("target", runs, order + 1) / np.sqrt((1 / (2 * np.arange(order + 1) + 1)).sum())
+    return UniformTarget(
+        Linear(Polynomial.full(order, 1, legendre=True), a), is_regression=True, low=(-1.0,), high=(1.0,)
+    )
 
 
 @cache
 def circle() -> Target:
-    return UniformTarget(Polynomial(squares(2), (0.0, 0.0), (1.0, 1.0)), np.array([[0.6, -1, -1]]))
+    return UniformTarget(Linear(Polynomial(squares(2), (0.0, 0.0), (1.0, 1.0)), np.array([[0.6, -1, -1]])))
 
 
 @cache
 def xor() -> Target:
-    return UniformTarget(Polynomial.full(2, 2), np.array([[0, 0, 0, 0, -1.0, 0]]))
+    return UniformTarget(Linear(Polynomial.full(2, 2), np.array([[0, 0, 0, 0, -1.0, 0]])))
 
 
 @cache
@@ -162,12 +163,12 @@ def spiral() -> Target:
 @cache
 def sine() -> Target:
     features = Functions(("sin(pi*x1)",), (lambda x: np.sin(np.pi * x[0]),))
-    return UniformTarget(features, np.ones((1, 1)), is_regression=True, low=(-1.0,), high=(1.0,))
+    return UniformTarget(Linear(features, np.ones((1, 1))), is_regression=True, low=(-1.0,), high=(1.0,))
 
 
 class Known(NamedTuple):
     title: str
-    make: Callable[[np.random.Generator, int, int], Target]  # from a generator, the number of runs and Q_f
+    make: Callable[[Streams, int, int], Target]  # from the streams, the number of runs and Q_f
     has_order: bool = False
 
 
@@ -183,7 +184,7 @@ TARGETS = {
     },
     "regress": {
         "sine": Known("sin(πx)", lambda *_: sine()),
-        "line": Known("Random line", lambda rng, runs, _: random_legendre(rng, runs, 1)),
+        "line": Known("Random line", lambda streams, runs, _: random_legendre(streams, runs, 1)),
         "polynomial": Known("Random polynomial", random_legendre, has_order=True),
     },
 }

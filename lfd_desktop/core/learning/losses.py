@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.data.sample import ZSample
 
 
 def theta(s: Floats) -> Floats:
@@ -57,13 +57,13 @@ class Objective(NamedTuple):
         lambdas[: self.free_bias] = 0
         return lambdas
 
-    def mean_loss(self, sample: Sample, w: Floats) -> Floats:
+    def mean_loss(self, sample: ZSample, w: Floats) -> Floats:
         return self.loss.error(sample.scores(w), sample.y).mean(axis=-1)
 
     def penalty(self, w: Floats, n: int) -> Floats:
         return (np.abs(w) if self.l1 else w * w) @ self.lambdas(w.shape[-1]) / n
 
-    def e_aug(self, sample: Sample, w: Floats) -> Floats:
+    def e_aug(self, sample: ZSample, w: Floats) -> Floats:
         return self.mean_loss(sample, w) + self.penalty(w, sample.n)
 
     def decay(self, w: Floats, n: int) -> Floats:
@@ -76,7 +76,7 @@ class Objective(NamedTuple):
             return w
         return np.sign(w) * np.maximum(np.abs(w) - eta * self.lambdas(w.shape[-1]) / n, 0) + 0.0
 
-    def gradient(self, sample: Sample, w: Floats) -> Floats:
+    def gradient(self, sample: ZSample, w: Floats) -> Floats:
         """∇E_aug(w) = (1/N)·Σₙ slopeₙ·zₙ + (2λ/N)·w."""
         slopes = self.loss.slope(sample.scores(w), sample.y)
         return sample.combine(slopes) / sample.n + self.decay(w, sample.n)

@@ -3,12 +3,12 @@
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Mask
-from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.data.sample import ZSample
 from lfd_desktop.core.learning.losses import Objective, theta
 from lfd_desktop.core.learning.solvers import lasso, ridge
 
 
-def newton(sample: Sample, w: Floats, objective: Objective) -> tuple[Floats, Mask]:
+def newton(sample: ZSample, w: Floats, objective: Objective) -> tuple[Floats, Mask]:
     """w − H⁻¹∇E_aug, halved until E_aug falls; and the runs where it can fall no further."""
     s = sample.scores(w)
     move = _to_the_parabolas_minimum(sample, w, s, objective)
@@ -35,7 +35,7 @@ def newton(sample: Sample, w: Floats, objective: Objective) -> tuple[Floats, Mas
     return w_next, settled
 
 
-def _to_the_parabolas_minimum(sample: Sample, w: Floats, s: Floats, objective: Objective) -> Floats:
+def _to_the_parabolas_minimum(sample: ZSample, w: Floats, s: Floats, objective: Objective) -> Floats:
     """Near w, N·E_aug is ‖Aw − b‖² plus the penalty, where A is Z with rows weighted by the loss's curvature."""
     lambdas = objective.lambdas(w.shape[-1])
     p = theta(-sample.y * s)

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.data.sample import ZSample
 from lfd_desktop.core.learning.losses import SQUARED, Loss, zero_one
 
 _NODES = 24
 
 
 def slice_of_error(
-    sample: Sample, loss: Loss | None, through: Floats, pair: list[int], across: Floats, up: Floats
+    sample: ZSample, loss: Loss | None, through: Floats, pair: list[int], across: Floats, up: Floats
 ) -> Generator[None, None, Floats]:
     """The mean loss (0/1 for None) as two weights run over a grid and the rest stay as in `through`.
 

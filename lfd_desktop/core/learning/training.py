@@ -1,92 +1,93 @@
-"""The one driver of every learner: it starts runs, drops the finished ones and names why each stopped."""
+"""The one driver of every update rule: it starts runs, drops the finished ones and names why each stopped."""
 
-from collections.abc import Iterator
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
-from lfd_desktop.core.arrays import Floats, Ints, Mask
-from lfd_desktop.core.data.sample import Sample, Signed
+from lfd_desktop.core.arrays import Floats, Mask
+from lfd_desktop.core.data.features import Features
+from lfd_desktop.core.data.sample import Sample, Signed, ZSample
 from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.learning import ridge_path
+from lfd_desktop.core.learning.learner import CONVERGED, DIVERGED, LIMIT, Algorithm, Fit, Frame, Steps
+from lfd_desktop.core.learning.losses import SQUARED
 from lfd_desktop.core.learning.pickers import Picker
-from lfd_desktop.core.learning.solvers import ridge
+from lfd_desktop.core.learning.solvers import ridge, triangle
 from lfd_desktop.core.learning.updates import RULES, Going, Recipe, safe_rate
+from lfd_desktop.core.models.linear import Linear
 
-REASONS = ("converged", "limit", "diverged")
-CONVERGED, LIMIT, DIVERGED = range(3)
 SOLVE_STEPS = 200  # Newton's method needs about ten, so the user's limit is not applied to it
 
 
-class Frame(NamedTuple):
-    """Step t of the runs that are still going."""
+class Training(Algorithm):
+    """Learns the weights of fixed features by a recipe."""
 
-    t: int
-    w: Floats
-    g: Floats  # the answer so far: the pocket, or w
-    picked: Ints | None  # the point that takes w to the next step
-    last: bool  # every run ends here
+    def __init__(self, features: Features, recipe: Recipe) -> None:
+        self.features, self.recipe = features, recipe
+        self.limit = SOLVE_STEPS if recipe.learner == "solve" else recipe.steps
 
+    def steps(self, sample: Sample, streams: Streams) -> Steps:
+        return self.steps_in_z(sample.through(self.features), streams)
 
-class Training:
-    """B runs of one recipe. Iterate to make the steps; `g`, `steps` and `stopped` fill in as runs end."""
-
-    def __init__(self, sample: Sample, recipe: Recipe, streams: Streams) -> None:
-        self._sample, self._recipe, self._streams = sample, recipe, streams
-        runs, _, features = sample.z.shape
-        self.g = np.zeros((runs, features))
-        self.steps = np.zeros(runs, dtype=np.int64)
-        self.stopped = np.full(runs, LIMIT)
-        self.eta = np.full(runs, recipe.eta or 1.0)
-        if RULES[recipe.learner].has_rate and recipe.eta is None:
-            self.eta = safe_rate(sample, recipe)
-
-    def finish(self) -> Self:
-        for _ in self:
-            pass
-        return self
-
-    def __iter__(self) -> Iterator[Frame]:
-        sample, recipe, rule = self._sample, self._recipe, RULES[self._recipe.learner]
-        limit = step_limit(recipe)
-        w = g = starting_weights(sample, recipe, self._streams)
-        going, last, fewest = np.arange(len(w)), np.full(len(w), -1), np.full(len(w), sample.n + 1)
+    def steps_in_z(self, sample: ZSample, streams: Streams) -> Steps:
+        recipe, rule, limit = self.recipe, RULES[self.recipe.learner], self.limit
+        w = starting_weights(sample, recipe, streams)
+        eta = safe_rate(sample, recipe) if rule.has_rate and recipe.eta is None else np.full(len(w), recipe.eta or 1.0)
+        answers, rates = np.zeros(w.shape), eta if rule.has_rate else None
+        fit = Fit(Linear(self.features, answers), np.zeros(len(w), dtype=np.int64), np.full(len(w), LIMIT), rates)
+        g, last, fewest = Linear(self.features, w), np.full(len(w), -1), np.full(len(w), sample.n + 1)
         watch = _Watch.over(sample, recipe, w) if rule.has_rate else None
-        pick = Picker(recipe.pick, sample.n, self._streams("pick"))
-        sample = sample if rule.has_loss else Signed.of(sample)
-        runs = Going(sample, recipe, pick, self.eta[:, None], _flat(sample) if rule.has_rate else w)
+        pick, flat = Picker(recipe.pick, sample.n, streams, len(w)), _flat(sample) if rule.has_rate else w
+        runs = Going(
+            sample if rule.has_loss else Signed.of(sample), recipe, pick, np.arange(len(w)), eta[:, None], flat
+        )
         for t in range(limit + 1):
             with np.errstate(all="ignore"):  # the step out of a diverged w may overflow; it is never taken
                 step = rule.step(runs, w, t, last)
                 diverged = watch.diverged(runs, w) if watch else False
-            if rule.pockets and step.mistakes is not None:
-                better = step.mistakes < fewest
-                if better.any():
-                    g, fewest = np.where(better[:, None], w, g), np.minimum(step.mistakes, fewest)
-            else:
-                g = w
-            ended = step.done | diverged | (t == limit)
-            some_ended = bool(ended.any())
-            yield Frame(t, w, g, step.picked, some_ended and bool(ended.all()))
+            current = Linear(self.features, w)
+            if not rule.pockets or step.mistakes is None:
+                g = current
+            elif (better := step.mistakes < fewest).any():
+                g, fewest = Linear(self.features, np.where(better[:, None], w, g.w)), np.minimum(step.mistakes, fewest)
+            yield Frame(g, t / (limit + 1), current if rule.pockets else None, step.picked, rates)
             w, last = step.w, last if step.picked is None else step.picked
-            if some_ended:
-                reason = np.where(diverged, DIVERGED, np.where(step.done, CONVERGED, LIMIT))
-                self.g[going[ended]], self.steps[going[ended]], self.stopped[going[ended]] = g[ended], t, reason[ended]
+            if (ended := step.done | diverged | (t == limit)).any():
+                places, reason = runs.places[ended], np.where(diverged, DIVERGED, np.where(step.done, CONVERGED, LIMIT))
+                answers[places], fit.steps[places], fit.stopped[places] = g.w[ended], t, reason[ended]
                 if ended.all():
-                    return
+                    break
                 on = ~ended
-                going, w, g, last, fewest = going[on], w[on], g[on], last[on], fewest[on]
-                runs = Going(runs.sample.only(on), recipe, pick, runs.eta[on], runs.flat[on])
+                w, g, last, fewest = w[on], Linear(self.features, g.w[on]), last[on], fewest[on]
+                runs = Going(runs.sample.only(on), recipe, pick, runs.places[on], runs.eta[on], runs.flat[on])
                 watch = watch and _Watch(watch.ceiling[on], watch.safe_length[on])
+        return fit
+
+    @property
+    def has_shortcuts(self) -> bool:
+        """Ridge regression has them."""
+        recipe, objective = self.recipe, self.recipe.objective
+        return recipe.learner == "solve" and objective.loss is SQUARED and not (objective.l1 or recipe.at_most)
+
+    def fit_each_lambda(self, sample: Sample, lambdas: Floats) -> Fit:
+        """One QR serves every order, and one SVD every λ."""
+        (widest, z), d = sample.widest(self.features), len(self.features.names)
+        if widest not in sample.kept:
+            sample.kept[widest] = triangle(*z)
+        r, b = sample.kept[widest]
+        w = ridge_path.ridge_path(r[:, :d, :d], b[:, :d], lambdas, self.recipe.objective.free_bias)
+        return Fit.converged(Linear(self.features, w.swapaxes(0, 1).reshape(-1, d)), 1)
+
+    def leave_one_out(self, sample: Sample) -> tuple[Linear, Floats, Mask]:
+        z = sample.through(self.features).z[0]
+        w, holds = ridge_path.leave_one_out(z, sample.y[0], self.recipe.objective.lambdas(z.shape[-1]))
+        return Linear(self.features, w), np.einsum("nd,nd->n", z, w), holds
 
 
-def step_limit(recipe: Recipe) -> int:
-    return SOLVE_STEPS if recipe.learner == "solve" else recipe.steps
-
-
-def starting_weights(sample: Sample, recipe: Recipe, streams: Streams) -> Floats:
+def starting_weights(sample: ZSample, recipe: Recipe, streams: Streams) -> Floats:
     runs, _, features = sample.z.shape
     if recipe.start == "random":
-        return streams("start").standard_normal((runs, features))
+        return streams.normal("start", runs, features)
     if recipe.start == "ridge":
         return ridge(sample.z, sample.y, recipe.objective.lambdas(features))
     w = np.zeros((runs, features))
@@ -95,7 +96,7 @@ def starting_weights(sample: Sample, recipe: Recipe, streams: Streams) -> Floats
     return w
 
 
-def _flat(sample: Sample) -> Floats:
+def _flat(sample: ZSample) -> Floats:
     """A hundred-millionth of the size that each weight's gradient has in these units."""
     z_squared = np.einsum("bnd,bnd->bd", sample.z, sample.z) / sample.n
     return 1e-8 * np.sqrt(z_squared * (sample.y**2).mean(axis=-1, keepdims=True))
@@ -108,7 +109,7 @@ class _Watch(NamedTuple):
     safe_length: Floats  # no shorter w can reach the ceiling, which spares computing the loss at most steps
 
     @classmethod
-    def over(cls, sample: Sample, recipe: Recipe, w: Floats) -> "_Watch":
+    def over(cls, sample: ZSample, recipe: Recipe, w: Floats) -> "_Watch":
         loss = recipe.objective.mean_loss
         ceiling = 1e6 * np.maximum(loss(sample, w), loss(sample, 0 * w))
         longest_z = np.sqrt(np.einsum("bnd,bnd->bn", sample.z, sample.z).max(axis=-1))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints, Mask
-from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.data.sample import ZSample
 from lfd_desktop.core.learning.losses import LOGISTIC, SQUARED, Objective
 from lfd_desktop.core.learning.newton import newton
 from lfd_desktop.core.learning.pickers import Picker
@@ -30,9 +30,10 @@ class Recipe(NamedTuple):
 class Going(NamedTuple):
     """The runs that are still going."""
 
-    sample: Sample
+    sample: ZSample
     recipe: Recipe
     pick: Picker
+    places: Ints  # in the whole batch
     eta: Floats  # (B, 1)
     flat: Floats  # (B, D): a gradient below this has vanished
 
@@ -48,7 +49,7 @@ def pla_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
     """Correct one mistake: w ← w + yₙzₙ."""
     wrong = runs.sample.wrong(w)
     mistakes = wrong.view(np.uint8).sum(axis=-1, dtype=np.int32)  # twice as fast as adding booleans
-    n = runs.pick.mistake(wrong, mistakes, last)
+    n = runs.pick.mistake(wrong, mistakes, last, runs.places)
     z_n, y_n = runs.sample.row(n)
     return Proposal(w + y_n * z_n, done=mistakes == 0, picked=n, mistakes=mistakes)
 
@@ -66,7 +67,7 @@ def gd_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
 def sgd_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
     """Roll downhill as one point sees it: w ← w − η∇err(w, zₙ, yₙ)."""
     sample, objective = runs.sample, runs.recipe.objective
-    n = runs.pick.example(t, len(w))
+    n = runs.pick.example(t, runs.places)
     z_n, y_n = sample.row(n)
     s = (w * z_n).sum(axis=-1, keepdims=True)
     gradient = objective.loss.slope(s, y_n) * z_n + objective.decay(w, sample.n)
@@ -80,7 +81,7 @@ def solve_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
     sample, objective = runs.sample, runs.recipe.objective
     if objective.loss is not SQUARED:
         w_next, settled = newton(sample, w, objective)
-        return Proposal(w_next, done=settled | _no_minimum(runs, w))
+        return Proposal(w_next, done=settled | has_no_minimum(objective, sample, w))
     if t > 0:
         return Proposal(w, done=np.ones(len(w), dtype=bool))
     if runs.recipe.at_most:
@@ -108,7 +109,7 @@ RULES = {
 }
 
 
-def safe_rate(sample: Sample, recipe: Recipe) -> Floats:
+def safe_rate(sample: ZSample, recipe: Recipe) -> Floats:
     """η = 1 / curvature, rounded down to two digits so that the number shown is the number used."""
     z, objective = sample.z, recipe.objective
     if RULES[recipe.learner].picks:
@@ -125,14 +126,14 @@ def safe_rate(sample: Sample, recipe: Recipe) -> Floats:
 
 def _at_minimum(runs: Going, w: Floats, gradient: Floats) -> Mask:
     if runs.recipe.objective.l1:  # the loss still pulls on a weight at 0, but no harder than the penalty holds it
-        gradient = (w - runs.recipe.objective.shrink(w - runs.eta * gradient, runs.eta, runs.sample.n)) / runs.eta
+        hold = runs.recipe.objective.lambdas(w.shape[-1]) / runs.sample.n
+        gradient = np.where(w == 0, np.maximum(np.abs(gradient) - hold, 0), gradient + hold * np.sign(w))
     vanished = np.asarray((np.abs(gradient) <= runs.flat).all(axis=-1))
-    return vanished & ~_no_minimum(runs, w) if vanished.any() else vanished
+    return vanished & ~has_no_minimum(runs.recipe.objective, runs.sample, w) if vanished.any() else vanished
 
 
-def _no_minimum(runs: Going, w: Floats) -> Mask:
+def has_no_minimum(objective: Objective, sample: ZSample, w: Floats) -> Mask:
     """Once w separates the points, 2w has a lower cross-entropy, and so on without end."""
-    objective = runs.recipe.objective
     if objective.loss is not LOGISTIC or objective.lam > 0:
         return np.zeros(len(w), dtype=bool)
-    return runs.sample.wrong(w).sum(axis=-1) == 0
+    return sample.wrong(w).sum(axis=-1) == 0

@@ -1,13 +1,16 @@
-"""Blending: G(x) = Σ α_m·g_m(x), or its sign. Bagging blends, uniformly, what is learned from bootstrap samples."""
+"""Votes: G(x) = Σ α_m·g_m(x), or its sign."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import numpy as np
 
-from lfd_desktop.core.arrays import Floats, Ints
+from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.features import Features
-from lfd_desktop.core.data.streams import Streams
+from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.learning.losses import sign
+from lfd_desktop.core.models.hypotheses import Hypotheses, Several, joined
+
+_REMEMBERED = 8  # samples and grids
 
 
 def answers(s: Floats, is_regression: bool) -> Floats:
@@ -15,19 +18,86 @@ def answers(s: Floats, is_regression: bool) -> Floats:
     return s if is_regression else sign(s).astype(float)
 
 
-def bootstrap(streams: Streams, first: int, count: int, n: int, draws: int) -> Ints:
-    """The rows of `count` members from `first` on: N′ draws each, uniform and with replacement. (count, N′).
+class Members:
+    """Single hypotheses, to which more may be added. The last sums are kept, so one more member costs only one."""
 
-    A member's rows are the same however many come before it in the batch, or after it in the bag.
-    """
-    rng = streams("bootstrap")
-    rng.bit_generator.advance(first * draws)  # type: ignore[attr-defined]
-    return (rng.random((count, draws)) * n).astype(np.int64)
+    def __init__(self, each: list[Hypotheses], is_regression: bool) -> None:
+        self.each, self.is_regression = list[Hypotheses](), is_regression
+        self.has_jumps, self.effort, self.transforms = not is_regression, 0.0, dict[Features, None]()
+        self._sums: dict[object, tuple[Floats, Floats]] = {}  # by place: the α, and Σ α_m·g_m there
+        self.add(each)
+
+    def add(self, more: list[Hypotheses]) -> None:
+        self.has_jumps |= any(g.has_jumps for g in more)
+        self.effort = max([self.effort, *(g.effort for g in more)])
+        self.transforms = self.transforms | dict.fromkeys(Several(more).transforms)
+        self.each += more
+
+    @np.errstate(all="ignore")
+    def total(
+        self, alphas: Floats, place: object, shape: tuple[int, ...], ask: Callable[[Hypotheses], Floats]
+    ) -> Floats:
+        """Σ α_m·g_m at a sample or a grid, where `ask` gives a member's scores."""
+        before, total = self._sums.get(place) or (np.empty(0), np.zeros(shape))
+        change = np.zeros(max(len(alphas), len(before)))
+        change[: len(alphas)] = alphas
+        change[: len(before)] -= before
+        if (change < 0).any() and (self.is_regression or np.count_nonzero(change) > len(alphas)):
+            change, total = alphas, np.zeros(shape)  # whole votes can be taken back exactly, and real numbers cannot
+        for m in np.flatnonzero(change):
+            total = total + change[m] * answers(ask(self.each[m]), self.is_regression)
+        if place is not None:
+            others = [item for item in self._sums.items() if item[0] != place]
+            self._sums = dict([*others[1 - _REMEMBERED :], (place, (alphas, total))])
+        return total
 
 
-def times_drawn(rows: Ints, n: int) -> Ints:
-    """(B, N′) → (B, N)."""
-    return np.bincount((rows + n * np.arange(len(rows))[:, None]).ravel(), minlength=len(rows) * n).reshape(-1, n)
+class Vote(Hypotheses):
+    """Of the first members, one for each α. A classifier's score runs from −1 to +1, which it is where all agree."""
+
+    def __init__(self, members: Members, alphas: Floats, divisor: float | None = None) -> None:
+        """By default the sum is divided by Σα."""
+        self.members, self.alphas = members, alphas
+        self.divisor = divisor or float(alphas.sum()) or 1.0
+        self.has_jumps = members.has_jumps
+
+    @property
+    def voters(self) -> list[Hypotheses]:
+        return self.members.each[: len(self.alphas)]
+
+    def scores(self, x: Floats) -> Floats:
+        sample = Sample(x[None], np.zeros((1, len(x))))  # so that members with one Φ compute it once
+        return self.members.total(self.alphas, None, (1, len(x)), lambda g: g.on(sample)) / self.divisor
+
+    def numbers(self) -> Floats:
+        """M, the divisor, each α, each member's count of numbers, and then those numbers."""
+        parts = [g.numbers() for g in self.voters]
+        return np.concatenate([[len(parts), self.divisor], self.alphas, list(map(len, parts)), *parts])
+
+    def on(self, sample: Sample) -> Floats:
+        return self.members.total(self.alphas, sample, (1, sample.n), lambda g: g.on(sample)) / self.divisor
+
+    def on_grid(self, x1: Floats, x2: Floats) -> Floats:
+        grid, shape = (x1.tobytes(), x2.tobytes()), (len(x2), len(x1))
+        return self.members.total(self.alphas, grid, shape, lambda g: g.on_grid(x1, x2)) / self.divisor
+
+    @property
+    def transforms(self) -> tuple[Features, ...]:
+        return tuple(self.members.transforms)
+
+    @property
+    def effort(self) -> float:
+        return len(self.alphas) * (self.members.effort + 2e-9)
+
+    @property
+    def weights(self) -> Floats | None:
+        """An average of linear models on the same features is one of them."""
+        w = joined(self.voters).weights if self.members.is_regression else None
+        return None if w is None else self.alphas[None] @ w / self.divisor
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.alphas.any()
 
 
 def linear_alphas(g: Floats, y: Floats) -> Floats:
@@ -39,44 +109,3 @@ def linear_alphas(g: Floats, y: Floats) -> Floats:
     # On a binary grid, equal weights cancel exactly: a tie stays a tie, and rounding casts no vote.
     grain = 2.0 ** (np.frexp(alphas.max())[1] - 40)
     return np.round(alphas / grain) * grain / sizes
-
-
-class Members:
-    """Φ(x) = (g₁(x), …, g_M(x)). A blend is a linear model on these features, with α for its weights."""
-
-    def __init__(self, groups: Sequence[tuple[Features, Floats]], is_regression: bool) -> None:
-        """Each group is a transform, with a row of weights for each member that uses it."""
-        self.groups, self.is_regression = groups, is_regression
-        self.each = [(features, w_m) for features, w in groups for w_m in w]
-        self._counted: tuple[bytes, Floats, Floats] | None = None  # the last grid, its α and its scores
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(f"g{m + 1}" for m in range(len(self.each)))
-
-    @np.errstate(all="ignore")
-    def __call__(self, x: Floats) -> Floats:
-        return np.concatenate([answers(features(x) @ w.T, self.is_regression) for features, w in self.groups], axis=-1)
-
-    @np.errstate(all="ignore")
-    def average(self, x: Floats, alphas: Floats) -> Floats:
-        """G(x) of a regression. It is linear in the weights, so many members cost no more than one."""
-        parts = np.split(alphas, np.cumsum([len(w) for _, w in self.groups])[:-1])
-        return sum(
-            (features(x) @ (part @ w) for (features, w), part in zip(self.groups, parts, strict=True)), np.zeros(())
-        )
-
-    @np.errstate(all="ignore")
-    def on_grid(self, w: Floats, x1: Floats, x2: Floats) -> Floats:
-        """Asks only the members whose α differs from the last call's, so adding one to a bag costs one."""
-        grid = x1.tobytes() + b"|" + x2.tobytes()
-        if self._counted is None or self._counted[0] != grid:
-            self._counted = grid, np.zeros(len(w)), np.zeros((len(x2), len(x1)))
-        _, before, scores = self._counted
-        for m in np.flatnonzero(w != before):
-            features, w_m = self.each[m]
-            change = answers(features.on_grid(w_m, x1, x2), self.is_regression)
-            change *= w[m] - before[m]
-            scores = np.add(scores, change, out=change)
-        self._counted = grid, w.copy(), scores
-        return scores

@@ -1,11 +1,12 @@
 """The bin, exactly: how the number of red marbles among N is distributed, and which numbers are bad."""
 
 import math
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import numpy as np
 
-from lfd_desktop.core.arrays import Floats, Mask
+from lfd_desktop.core.arrays import Floats, Ints, Mask
 
 
 def good_counts(n: int, mu: float, epsilon: float) -> tuple[int, int]:
@@ -53,3 +54,9 @@ def chances_of_largest(chances: Floats, m: int) -> Floats:
     from_below = np.diff(np.minimum(at_most, 1) ** m, prepend=0)
     from_above = -np.diff(chance_of_any(at_least, m), append=0)
     return np.abs(np.where(at_most**m < 0.5, from_below, from_above))  # each keeps the digits of its own tail
+
+
+def draw_counts(rng: np.random.Generator, n: int, mu: float, sizes: Iterable[int]) -> Iterator[Ints]:
+    """Batches of counts of red, by inverting the distribution: numpy's `binomial` differs between its versions."""
+    at_most = np.exp(log_chances(n, mu)).cumsum()
+    return (at_most[:-1].searchsorted(at_most[-1] * rng.random(size), side="right") for size in sizes)

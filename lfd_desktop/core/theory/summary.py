@@ -50,7 +50,7 @@ def _ranked(values: Floats, rank: int) -> float:
 
 
 class Tally:
-    """A few figures of each run, by name. It can be read while another thread adds to it."""
+    """A few figures of each run, by name."""
 
     def __init__(self, runs: int) -> None:
         self.runs, self.count = runs, 0
@@ -68,15 +68,14 @@ class Tally:
 
     def __getitem__(self, name: str) -> Floats:
         """Empty for a figure that these runs do not have."""
-        count = self.count
-        return self._values.get(name, np.empty(0))[:count]
+        return self._values.get(name, np.empty(0))[: self.count]
 
 
 class Moments:
     """The mean and the variance of each column, over rows that arrive in batches and are not kept."""
 
-    def __init__(self, columns: int) -> None:
-        self.count, self.mean, self.variance = 0, np.zeros(columns), np.zeros(columns)
+    def __init__(self) -> None:
+        self.count, self.mean, self.variance = 0, np.zeros(1), np.zeros(1)
 
     @np.errstate(all="ignore")
     def add(self, rows: Floats) -> None:

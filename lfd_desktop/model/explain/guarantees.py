@@ -46,10 +46,11 @@ def guarantees_of(measured: Measurements, settings: Bounds) -> Guarantees | None
     held, name = (measured.e_test, "E_test") if on_test else (measured.e_val, "E_val")
     both = measured.e_test.n and measured.e_val.n
     if_random = _RANDOM_ROWS if on_test else _if_random(data)
+    spent = "" if on_test or not held.n else measured.run.family.spent
     return Guarantees(
-        _hoeffding("Hoeffding", held, name, settings, settings.models, if_random),
-        _exact(held, settings),
-        _union(held, name, settings, if_random),
+        _withdrawn("Hoeffding", spent) or _hoeffding("Hoeffding", held, name, settings, settings.models, if_random),
+        _withdrawn("Exact", spent) or _exact(held, settings),
+        _withdrawn("Union", spent) or _union(held, name, settings, if_random),
         _hoeffding("Test set", measured.e_test, "E_test", settings, 1, _RANDOM_ROWS) if both else None,
         _vc(measured, settings, _if_random(data)),
         _fixed(measured.e_in.n, settings),
@@ -57,6 +58,10 @@ def guarantees_of(measured: Measurements, settings: Bounds) -> Guarantees | None
 
 
 _RANDOM_ROWS = "the rows are a random sample"
+
+
+def _withdrawn(title: str, why: str) -> Guarantee | None:
+    return Guarantee(title, f"does not hold here. {why}") if why else None
 
 
 def _if_random(data: Data) -> str:
@@ -79,13 +84,13 @@ def _chance(log_probability: float, epsilon: float) -> str:
     return f"P[gap > {text.number(epsilon)}] ≤ {value}{', which says nothing' if log_probability >= 0 else ''}."
 
 
-def _held_out(title: str, sentence: str, held: Measure, settings: Bounds, m: int, applies: bool) -> Guarantee:
+def _held_out(title: str, sentence: str, held: Measure, settings: Bounds, m: int) -> Guarantee:
     epsilon = bounds.hoeffding_epsilon(held.n, settings.delta, m)
     interval = _around(held, epsilon)
-    if applies and interval == (0, 1):
+    if interval == (0, 1):
         sentence += " So few points rule out nothing."
     chance = _chance(bounds.hoeffding_log_probability(held.n, settings.epsilon, m), settings.epsilon)
-    return Guarantee(title, sentence, epsilon, interval, applies and interval != (0, 1), chance)
+    return Guarantee(title, sentence, epsilon, interval, interval != (0, 1), chance)
 
 
 def _hoeffding(title: str, held: Measure, name: str, settings: Bounds, models: int, if_random: str) -> Guarantee:
@@ -93,8 +98,8 @@ def _hoeffding(title: str, held: Measure, name: str, settings: Bounds, models: i
         return Guarantee(title, "needs points that training never saw. It never covers E_in of a learned g.")
     sentence = f"around {name} on K = {held.n:,} points{_provided(f'this model was not chosen by {name}', if_random)}."
     if models > 1:
-        sentence = f"does not hold for the best of {models:,} models. Use the union bound."
-    return _held_out(title, sentence, held, settings, 1, applies=models == 1)
+        return Guarantee(title, f"does not hold for the best of {models:,} models. Use the union bound.")
+    return _held_out(title, sentence, held, settings, 1)
 
 
 def _union(held: Measure, name: str, settings: Bounds, if_random: str) -> Guarantee:
@@ -104,7 +109,7 @@ def _union(held: Measure, name: str, settings: Bounds, if_random: str) -> Guaran
         f"around {name} for the best of M = {text.count(settings.models, 'model')} listed beforehand"
         f"{_provided(if_random)}. It covers g⁻, not a retrained g."
     )
-    return _held_out("Union", sentence, held, settings, settings.models, applies=True)
+    return _held_out("Union", sentence, held, settings, settings.models)
 
 
 def _exact(held: Measure, settings: Bounds) -> Guarantee:
@@ -112,13 +117,16 @@ def _exact(held: Measure, settings: Bounds) -> Guarantee:
         return Guarantee("Exact", "needs held-out points too.")
     sentence = "from the binomial itself (Clopper–Pearson). It holds when Hoeffding does, and is tighter."
     if settings.models > 1:
-        sentence = f"does not hold for the best of {settings.models:,} models."
+        return Guarantee("Exact", f"does not hold for the best of {settings.models:,} models.")
     interval = exact_interval(held.mistakes, held.n, settings.delta)
-    return Guarantee("Exact", sentence, None, interval, useful=settings.models == 1)
+    return Guarantee("Exact", sentence, None, interval, useful=True)
 
 
 def _vc(measured: Measurements, settings: Bounds, if_random: str) -> Guarantee:
-    n, growth = measured.e_in.n, bounds.GROWTH[settings.growth](measured.d_vc)
+    capacity = measured.run.family.capacity
+    if capacity.d_vc is None:
+        return Guarantee("VC", f"gives no bound, since {capacity.spelled}. {capacity.why}")
+    n, growth = measured.e_in.n, bounds.GROWTH[settings.growth](capacity.d_vc)
     if not n:
         return Guarantee("VC", "needs training points.")
     epsilon = bounds.vc_epsilon(n, settings.delta, growth)
@@ -130,7 +138,7 @@ def _vc(measured: Measurements, settings: Bounds, if_random: str) -> Guarantee:
     else:
         sentence = f"guarantees nothing yet at N = {n:,}."
     if epsilon > settings.epsilon:
-        enough = vc_sample_size(measured.d_vc, settings.epsilon, settings.delta, settings.growth)
+        enough = vc_sample_size(capacity.d_vc, settings.epsilon, settings.delta, settings.growth)
         sentence += f" It reaches ±{text.number(settings.epsilon)} at N = {enough:,}."
     form = "Sauer's sum" if settings.growth == "sauer" else "N to the power d_vc"
     chance = f"{_chance(bounds.vc_log_probability(n, settings.epsilon, growth), settings.epsilon)} m_H is {form}."

@@ -1,67 +1,60 @@
-"""What there is to say about a run: why it stopped, and anything odd in its points or settings."""
+"""What there is to say about fits: anything odd in their points or settings, and how they ended."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from lfd_desktop.core.learning.losses import LOGISTIC
-from lfd_desktop.core.learning.separability import separable
+from lfd_desktop.core.data.e_out import accuracy
+from lfd_desktop.core.learning.learner import DIVERGED, LIMIT, Fit
 from lfd_desktop.core.learning.solvers import rank
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.runs.run import Run
+from lfd_desktop.model.families.family import Family
+from lfd_desktop.model.settings.schema import settings_of
+from lfd_desktop.model.settings.setup import Setup
 
-_SEPARABILITY_ENTRIES = 100_000
-_SEPARABILITY_SECONDS = 2
+if TYPE_CHECKING:
+    from lfd_desktop.model.runs.measurements import Measurements
+    from lfd_desktop.model.runs.run import Run
+
+INFINITE = "E_out is infinite: somewhere in the range of x, g has a pole, is undefined or overflows."
+
+
+class Endings(NamedTuple):
+    """How many fits there were, and how many of them did not come to rest."""
+
+    fits: int = 0
+    at_limit: int = 0
+    diverged: int = 0
+
+    def plus(self, more: Fit | Endings) -> Endings:
+        if isinstance(more, Fit):
+            counts = np.bincount(more.stopped, minlength=3).tolist()
+            more = Endings(len(more.stopped), counts[LIMIT], counts[DIVERGED])
+        return Endings(self.fits + more.fits, self.at_limit + more.at_limit, self.diverged + more.diverged)
+
+    def remarks(self, family: Family, noun: str = "fit") -> list[str]:
+        of_all = f"of {text.count(self.fits, noun)}"
+        found = [f"{self.diverged:,} {of_all} diverged: η is too large. Lower it, or make it automatic."]
+        limit = f"{self.at_limit:,} {of_all} stopped at the step limit. {family.at_limit}"
+        return found * (self.diverged > 0) + [limit] * (self.at_limit > 0)
 
 
 def why_stopped(run: Run) -> str:
-    if not run.stopped:
-        return ""
-    steps = text.count(run.last, "step" if run.rule.has_loss else "update")
-    if run.stopped == "diverged":
-        return f"Diverged after {steps}: η = {text.number(run.eta)} is too large. Lower it, or make it automatic."
-    if not run.rule.has_loss:
-        if run.stopped == "converged":
-            return f"Converged after {steps}: no mistakes are left."
-        verdict = {
-            True: " A boundary in this set does separate the points: allow more steps.",
-            False: " No boundary in this set separates the points.",
-            None: "",
-        }
-        return f"Stopped at the limit of {steps}.{verdict[run.separable]}"
-    objective = run.recipe.objective
-    if objective.loss is LOGISTIC and not objective.lam and not run.train.wrong(run.g(run.last)[None]).any():
-        ending = "Stopped once the points were separated" if run.stopped == "converged" else f"Ran all {steps}"
-        return (
-            f"{ending}: on separable points cross-entropy has no minimum, as w can grow for ever. λ > 0 gives it one."
-        )
-    if run.stopped == "limit":
-        return f"Stopped at the limit of {steps}, before the gradient vanished."
-    if run.recipe.learner == "solve":
-        return f"Solved by Newton's method in {steps}." if objective.loss is LOGISTIC else "Solved in one step."
-    return f"Converged after {steps}: the gradient vanished."
-
-
-def asks_separability(run: Run) -> bool:
-    """Only when PLA has hit its limit, and only where the linear program is quick."""
-    small = run.train.z.size <= _SEPARABILITY_ENTRIES
-    return run.stopped == "limit" and not run.rule.has_loss and small
-
-
-def decide_separability(run: Run) -> Iterator[None]:
-    if asks_separability(run):
-        run.separable = separable(run.train.z[0], run.train.y[0], _SEPARABILITY_SECONDS)
-    yield
+    return run.family.why_stopped(run) if run.stopped else ""
 
 
 def oddities(run: Run) -> list[str]:
-    """The most telling first."""
-    data, n, weights = run.setup.data, run.train.n, len(run.features.names)
+    """Of a run that has made its steps. The most telling come first."""
+    data, n = run.setup.data, run.train.n
     if not len(data.points):
         return ["No points yet. Click the canvas to place some, or choose a target."]
     if not n:
         return ["Every point is held out, so there is nothing to train on. Lower the validation share."]
-    x, y, found = data.points.x[run.train_rows], run.train.y[0], []
+    x, y, found = run.train.x[0], run.train.y[0], []
     if n == 1:
         found.append("One point cannot decide much. Add more.")
     elif not data.is_regression and y.min() == y.max():
@@ -70,20 +63,25 @@ def oddities(run: Run) -> list[str]:
         found.append("One spot carries both labels, so no boundary can get every point right.")
     if n > 2 and data.inputs == 2 and rank(x - x[0]) < 2:
         found.append("The points lie on one line, so they say nothing about either side of it.")
-    if 1 < n < weights:
-        found.append(
-            f"There are more weights ({weights:,}) than training points ({n:,}), so a perfect fit proves little."
-        )
-    if run.rank is not None and run.rank < weights:
-        cause = (
-            "too few distinct points" if run.rank >= min(n, weights) or n < weights else "alike features or rounding"
-        )
-        found.append(
-            f"ZᵀZ is singular (rank {run.rank} of {weights}, from {cause}): many w fit, and this is the shortest."
-        )
-    if run.recipe.objective.lam > 1e3 * n:
-        found.append("λ is so large that it outweighs the points and holds the weights near 0.")
+    return found + run.family.remarks(run)
+
+
+def idle(family: Family, asked: Collection[str] = ()) -> list[str]:
+    """A remark on each setting that was asked for, or is not at its default, and that this model ignores."""
+    uses, found = family.uses, []
+    unasked = {"learner.name", "learner.steps", *["learner.loss"] * family.is_regression}  # others may have left these
+    for path, setting in settings_of(Setup).items():
+        is_set = path.startswith("learner.") and path not in unasked and setting.of(family.setup) != setting.default
+        is_line = path == "model.order" and family.is_on_ladder and family.linear
+        if setting.flag and not (path in uses or is_line or path.startswith("data.")) and (is_set or path in asked):
+            found.append(f"{setting.title} (--{setting.flag}) has no effect on this model: {family.title}.")
     return found
+
+
+def e_out_accuracy(measured: Measurements) -> float | None:
+    target = measured.run.target
+    with np.errstate(all="ignore"):
+        return accuracy(target, measured.g) if target and math.isfinite(measured.e_out or 0) else None
 
 
 def _both_labels_on_a_spot(x: np.ndarray, y: np.ndarray) -> bool:

@@ -8,10 +8,20 @@ _LOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _HIGH = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+class _Absent(float):
+    """In the place of a number that exists but is not shown. It compares and draws as NaN does."""
+
+    sign = ""
+
+
+HIDDEN, PENDING = _Absent("nan"), _Absent("nan")
+HIDDEN.sign, PENDING.sign = "?", "…"
+
+
 def number(value: float | None, digits: int = 4) -> str:
     """To so many significant digits, with a true minus sign and never as NaN."""
     if value is None or not math.isfinite(value):
-        return NONE
+        return value.sign if isinstance(value, _Absent) else "∞" if value == math.inf else NONE
     return re.sub(r"e\+?(-?)0?", r"e\1", f"{value + 0.0:.{digits}g}").replace("-", "−")
 
 
@@ -33,8 +43,20 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
+def duration(seconds: float) -> str:
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 1.5 * length:
+            return count(round(seconds / length), unit)
+    return count(5 * round(seconds / 5) if seconds > 20 else round(seconds), "second")
+
+
 def percent(share: float) -> str:
     return f"{100 * share:.6g}%"
+
+
+def compared(one: float, other: float) -> int:
+    """−1, 0 or +1, as two errors read on screen: those that are spelled alike are equal."""
+    return 0 if error(one) == error(other) else 1 if one > other else -1
 
 
 def low(index: int) -> str:
@@ -57,3 +79,9 @@ def quoted(cell: str) -> str:
 def listed(items: list[str], most: int = 8) -> str:
     shown = ", ".join(items[:most])
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def time_left(seconds: float, share: float) -> str:
+    """At the pace so far. Empty for the first two seconds, and when the end is near."""
+    left = seconds * (1 - share) / share if share > 0 and seconds > 2 else 0
+    return f"About {duration(left)} left" if left > 3 else ""

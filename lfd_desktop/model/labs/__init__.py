@@ -1,1 +1,1 @@
-"""What each lab computes: `NAME/settings.py` declares its settings, `NAME/studies.py` lists a study for each view."""
+"""What each lab computes. `NAME/settings.py` declares its settings, and `catalogue.py` lists its studies."""

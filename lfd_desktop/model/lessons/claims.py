@@ -1,5 +1,6 @@
 """What a lesson says about the live figures: `{e_in}` in its text, and conditions such as `e_out > 2 * e_in`."""
 
+import math
 import operator
 import re
 from collections.abc import Mapping
@@ -39,18 +40,16 @@ def quoted_in(words: str) -> list[str]:
     return [name for name, _ in _PLACE.findall(words)]
 
 
-def filled(words: str, numbers: Values | None, hidden: str = "") -> str:
-    """`{e_in}` as 0.050, and `{e_in%}` as 5%. A figure that is still being made is …, and a `hidden` one ?."""
+def filled(words: str, numbers: Values | None) -> str:
+    """`{e_in}` as 0.050, and `{e_in%}` as 5%. A figure that is still being made is …."""
 
     def spelled(place: re.Match[str]) -> str:
-        if hidden and hidden in place[1]:
-            return "?"
         if numbers is None:
             return "…"
         if place[1] not in numbers:
             return place[0]
         value = numbers[place[1]]
-        if value is not None and place[2]:
+        if value is not None and math.isfinite(value) and place[2]:
             return f"{text.number(100 * value, 3)}%"
         if isinstance(value, int):
             return f"{value:,}".replace("-", "−")

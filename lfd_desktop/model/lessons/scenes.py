@@ -6,6 +6,7 @@ import msgspec
 import numpy as np
 
 from lfd_desktop.model.edits import SETTINGS, change
+from lfd_desktop.model.explain import text
 from lfd_desktop.model.lessons.lesson import Settings, Step, by_path
 from lfd_desktop.model.runs import pins
 from lfd_desktop.model.runs.measurements import measure
@@ -15,7 +16,7 @@ from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import get, put
 
-_PIN_WORK = 5_000_000  # steps times entries of Z, since a pinned run is made while its step opens
+_PIN_SECONDS = 0.3  # since a pinned run is made while its step opens
 _FREE = ("view.", "step", "page")  # looking at something else never spoils a challenge
 
 
@@ -41,9 +42,9 @@ def with_pins(experiment: Experiment, step: Step) -> Experiment:
     for settings in step.pins:
         other = staged(put(experiment, {"step": None}), settings)
         run = Run(other.setup)
-        if run.heavy or (run.train.z.size + 1000) * (run.limit if run.recipe.learner != "solve" else 10) > _PIN_WORK:
+        if run.cost.seconds(1) > _PIN_SECONDS:
             raise Refusal("This run is too long to make as the step opens. Pin it in the window and add the scene.")
-        experiment = pins.pin(experiment, measure(run.finish(), other.step))
+        experiment = pins.pin(experiment, measure(run.finish(), other.step, text.PENDING))
     return experiment
 
 
@@ -66,6 +67,22 @@ def keeps_to_the_rules(step: Step, scene: Experiment, experiment: Experiment) ->
     same_points = "points" in step.controls or experiment.data.edited == scene.data.edited
     same = allowed is not None and all(get(experiment, path) == get(allowed, path) for path in fixed)
     return same and same_points and experiment.page == scene.page
+
+
+def holds_work(step: Step, scene: Experiment, experiment: Experiment) -> bool:
+    """Whether the user has made something here. Answering, Show me, and moving the step's own sliders make nothing."""
+    sliders = tuple(path for path in step.controls or () if path in SETTINGS and not _is_typed(path))
+    looking = {path: get(experiment, path) for path in SETTINGS if path.startswith(_FREE)}
+    given = [{}, step.question.reveal if step.question else {}, step.challenge.solution if step.challenge else {}]
+    for settings in given:
+        tried = _staged_by_controls(sliders, staged(scene, settings), experiment)
+        if tried and put(tried, looking) == experiment:
+            return False
+    return True
+
+
+def _is_typed(path: str) -> bool:
+    return SETTINGS[path].kind is str and not SETTINGS[path].choices and path != "data.validate"
 
 
 def _staged_by_controls(controls: tuple[str, ...], scene: Experiment, experiment: Experiment) -> Experiment | None:

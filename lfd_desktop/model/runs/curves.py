@@ -7,6 +7,8 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.e_out import NODES
+from lfd_desktop.core.models.hypotheses import joined
+from lfd_desktop.model.runs.measuring import errors, mean_errors
 from lfd_desktop.model.runs.run import Run
 
 _ENTRIES_AT_ONCE = 200_000
@@ -22,10 +24,18 @@ class Curves:
         self._parts: dict[str, list[Floats]] = {}
         self._e_out: dict[int, float | None] = {}
 
+    def names(self, revealed: bool) -> list[str]:
+        """The curves that this run has, or will have."""
+        return [*list(self._parts), *["e_out"] * (revealed and self.run.target is not None)]
+
+    @property
+    def heavy(self) -> bool:
+        return self.run.heavy or (self.run.last >= 0 and self.run.g().effort > 1e-7)
+
     def __getitem__(self, name: str) -> tuple[Floats, Floats]:
         """The steps and the values; empty where the curve does not apply."""
         if name == "e_out":
-            steps = sorted(self._e_out)
+            steps = sorted(list(self._e_out))  # noqa: C414 (a worker may be adding to it)
             return np.array(steps, dtype=float), np.array([self._e_out[t] for t in steps], dtype=float)
         values = np.concatenate(self._parts.get(name) or [np.empty(0)])
         return np.arange(len(values), dtype=float), values
@@ -38,7 +48,8 @@ class Curves:
             self._measure(range(self.known, min(self.known + at_once, run.last + 1)))
             yield
         if run.finished and run.target is not None:
-            stride = 1 if every_e_out else 1 + run.last // (_E_OUT_STEPS + 1)
+            steps = _E_OUT_STEPS if run.g().effort < 3e-6 else _E_OUT_STEPS // 10
+            stride = 1 if every_e_out else 1 + run.last // (steps + 1)
             for t in (*range(0, run.last, stride), run.last):
                 if t not in self._e_out:
                     self._e_out[t] = run.e_out(run.g(t), NODES if every_e_out else _E_OUT_NODES)
@@ -51,16 +62,16 @@ class Curves:
 
     @np.errstate(all="ignore")
     def _measure(self, steps: range) -> None:
-        run, objective = self.run, self.run.recipe.objective
-        g, found = np.array([run.g(t) for t in steps]), {}
-        for name, sample in (("e_in", run.train), ("e_val", run.validation), ("e_test", run.test)):
-            if sample.n:
-                found[name] = run.error(sample.scores(g), sample.y).mean(axis=-1)
-        if run.train.n and run.rule.pockets:
-            found["current"] = run.train.wrong(np.array([run.w(t) for t in steps])).mean(axis=-1)
-        if run.train.n and run.rule.has_loss:
-            found["loss"] = objective.mean_loss(run.train, g)
-            found["e_aug"] = found["loss"] + objective.penalty(g, run.train.n)
+        run, is_regression = self.run, self.run.setup.data.is_regression
+        g = joined([run.g(t) for t in steps])
+        found = {
+            name: mean_errors(run.scores_on(g, sample) if len(g) == 1 else g.on(sample), sample.y, is_regression)
+            for name, sample in run.parts.items()
+        }
+        if run.frames[0].current:
+            found["current"] = errors(joined([run.current(t) for t in steps]), run.train, is_regression)
+        if run.train.n:
+            found |= run.family.losses(g, run.train)
         for name, values in found.items():
             self._parts.setdefault(name, []).append(values)
         self.known = steps.stop

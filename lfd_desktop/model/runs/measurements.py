@@ -1,12 +1,14 @@
 """The errors of one step of a run. The side panel and `report` both read these."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.models.hypotheses import Hypotheses
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.runs.measuring import baselines, finite, mean_errors, point_errors
 from lfd_desktop.model.runs.run import Run
 
 
@@ -20,52 +22,39 @@ class Measure(NamedTuple):
 
     @property
     def tally(self) -> str:
-        if self.mistakes is None and self.n:
-            return f"{self.n:,} point{'s' * (self.n != 1)}"
-        return f"{self.mistakes or 0} of {self.n}"
+        return text.count(self.n, "point") if self.mistakes is None and self.n else f"{self.mistakes or 0} of {self.n}"
 
 
 class Measurements(NamedTuple):
     run: Run
     t: int
-    g: Floats
+    g: Hypotheses
     e_in: Measure
     e_val: Measure
     e_test: Measure
-    e_out: float | None
-    loss: float | None
-    e_aug: float | None
-    baseline: float | None  # E_in of always answering the majority class, or the mean
+    e_out: float | None  # None where f is unknown; it may be infinite
+    loss: float | None = None
+    e_aug: float | None = None
+    baseline: float | None = None  # E_in of always answering the majority class, or the mean
 
-    @property
-    def d_vc(self) -> int:
-        return len(self.g)
+    def shown(self, revealed: bool) -> "Measurements":
+        return self if revealed or self.e_out is None else self._replace(e_out=text.HIDDEN)
 
 
 @np.errstate(all="ignore")
-def measure(run: Run, t: int | None = None) -> Measurements:
-    """At step t, or at the last step made."""
+def measure(run: Run, t: int | None = None, instead_of_e_out: float | None = None) -> Measurements:
+    """At step t, or at the last step made. Where E_out is not needed yet, `text.PENDING` may stand in."""
     t = run.last if t is None else min(t, run.last)
-    g, train, objective = run.g(t), run.train, run.recipe.objective
-    loss = e_aug = baseline = None
-    if train.n:
-        plus = (train.y > 0).mean()
-        baseline = float(train.y.var() if run.setup.data.is_regression else min(plus, 1 - plus))
-    if train.n and run.rule.has_loss:
-        loss = float(objective.mean_loss(train, g[None])[0])
-        e_aug = loss + float(objective.penalty(g, train.n))
-    e_in, e_val, e_test = (_measure(run, sample, g) for sample in (train, run.validation, run.test))
-    return Measurements(run, t, g, e_in, e_val, e_test, finite(run.e_out(g)), finite(loss), finite(e_aug), baseline)
+    g, is_regression = run.g(t), run.setup.data.is_regression
 
+    def on(sample: Sample) -> Measure:
+        if not sample.n:
+            return Measure(0)
+        scores = run.scores_on(g, sample)
+        each, mean = point_errors(scores, sample.y, is_regression)[0], mean_errors(scores, sample.y, is_regression)[0]
+        return Measure(sample.n, finite(mean), None if is_regression else int(np.count_nonzero(each)), each)
 
-def finite(value: float | None) -> float | None:
-    return value if value is not None and math.isfinite(value) else None
-
-
-def _measure(run: Run, sample: Sample, g: Floats) -> Measure:
-    if not sample.n:
-        return Measure(0)
-    errors = run.error(sample.scores(g[None]), sample.y)[0]
-    return Measure(
-        sample.n, finite(float(errors.mean())), None if run.setup.data.is_regression else int(errors.sum()), errors
-    )
+    e_out = run.e_out(g) if instead_of_e_out is None or run.target is None else instead_of_e_out
+    more = run.family.losses(g, run.train) | {"baseline": baselines(run.train, is_regression)} if run.train.n else {}
+    further = {name: finite(values[0]) for name, values in more.items()}
+    return Measurements(run, t, g, on(run.train), on(run.validation), on(run.test), e_out, **further)

@@ -1,10 +1,15 @@
 """Pinning a run, to compare others with it."""
 
+import numpy as np
+
+from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.model.explain import text
+from lfd_desktop.model.families import family_of
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment, Pin
+from lfd_desktop.model.settings.gestures import kept_numbers
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import put
 
@@ -16,23 +21,16 @@ def pin(experiment: Experiment, measured: Measurements) -> Experiment:
         raise Refusal(f"At most {limits.PINS} runs can be pinned. Unpin them to start again.")
     if not measured.e_in.n:
         raise Refusal("There is no run to pin yet. Place some points.")
-    new = Pin(describe(measured.run), measured.run.setup, measured.t, tuple(measured.g.tolist()))
-    return put(experiment, {"pins": (*experiment.pins, new)})
+    return put(experiment, {"pins": (*experiment.pins, pin_of(measured.run, measured.t))})
 
 
-def describe(run: Run) -> str:
-    model, learner = run.setup.model, run.setup.learner
-    sets = {"lines": "Q = 1", "polynomial": f"Q = {model.order}", "circles": "circles", "custom": "own features"}
-    parts = [learner.name.upper() if len(learner.name) < 4 else learner.name, sets[model.hypothesis]]
-    if run.rule.has_loss and not run.setup.data.is_regression and learner.loss == "squared":
-        parts.append("squared")
-    if run.eta is not None:
-        parts.append(f"η = {text.number(run.eta, 3)}")
-    if run.recipe.objective.lam:
-        parts.append(f"{'L1 ' * run.recipe.objective.l1}λ = {text.number(learner.lam, 3)}")
-    if run.recipe.at_most:
-        parts.append(f"k = {run.recipe.at_most}")
-    return ", ".join(parts)
+def pin_of(run: Run, t: int) -> Pin:
+    label = run.family.label + ("" if run.eta is None else f", η = {text.number(run.eta, 3)}")
+    return Pin(label, run.setup, t, kept_numbers(run.g(t)))
+
+
+def hypothesis_of(pin: Pin) -> Hypotheses:
+    return family_of(pin.setup).restore(np.array(pin.weights))
 
 
 def same_axes(one: Experiment, other: Pin) -> bool:

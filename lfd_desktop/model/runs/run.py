@@ -1,108 +1,111 @@
-"""A run: the trace of weights that follows from a setup."""
+"""A run: the steps that follow from a setup."""
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.data.e_out import NODES, e_out
+from lfd_desktop.core.data.e_out import NODES
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams
-from lfd_desktop.core.learning.losses import squared, zero_one
-from lfd_desktop.core.learning.solvers import rank, triangle
-from lfd_desktop.core.learning.training import REASONS, Training, starting_weights, step_limit
-from lfd_desktop.core.learning.updates import RULES
-from lfd_desktop.model.runs.recipe import recipe_of, subsets
+from lfd_desktop.core.learning.learner import REASONS, Frame
+from lfd_desktop.core.models.hypotheses import Hypotheses
+from lfd_desktop.core.work import Watcher, Work, finish
+from lfd_desktop.model.explain import notes
+from lfd_desktop.model.families import family_of
+from lfd_desktop.model.runs.measuring import sample_of, true_errors
 from lfd_desktop.model.settings.points import Points
 from lfd_desktop.model.settings.sampling import target_of
 from lfd_desktop.model.settings.setup import Setup
-from lfd_desktop.model.settings.transform import features_of
+
+_REMEMBERED = 2000
 
 
 class Run:
-    """`grow()` makes the steps one by one; everything up to `last` can be read meanwhile."""
+    """`grow()` makes the steps one by one. They never change, so all up to `last` can be read meanwhile."""
 
     def __init__(self, setup: Setup) -> None:
-        data = setup.data
-        self.setup, self.recipe, self.rule = setup, recipe_of(setup), RULES[setup.learner.name]
-        self.features, self.target = features_of(data, setup.model), target_of(data)
-        self.error = squared if data.is_regression else zero_one
-        self.train_rows = np.flatnonzero(~data.points.held)
-        self.last = -1
+        data, points = setup.data, setup.data.points
+        self.setup, self.family, self.target = setup, family_of(setup), target_of(data)
+        self.train_rows = np.flatnonzero(~points.held)
+        self.train, self.validation = sample_of(points[self.train_rows]), sample_of(points[points.held])
+        self.test = sample_of(data.test or Points.none(data.inputs))
+        self.algorithm, self.cost = self.family.algorithm, self.family.cost(len(points) + self.test.n)
+        self.frames: list[Frame] = []
         self.finished = False
         self.stopped: str | None = None  # stays None with nothing to train on
-        self.eta: float | None = None
-        self.separable: bool | None = None  # filled in by whoever has time for the linear program
-        self.rank: int | None = None  # of Z, found only where it decides the answer
-        self._w: list[Floats] = []
-        self._g: list[Floats] = []
-        self._picked: list[int | None] = []
-        self._e_out: dict[tuple[bytes, int], float] = {}
+        self.remarks: list[str] = []
+        self.separable: bool | None = None  # whether any h in the set gets every point right, once that is known
+        self._e_out: dict[tuple[Hypotheses, int], float] = {}
+        self._scores: dict[Sample, tuple[Hypotheses, Floats]] = {}
 
-    @cached_property
-    def train(self) -> Sample:
-        return self._sample(self.setup.data.points[self.train_rows])
-
-    @cached_property
-    def validation(self) -> Sample:
-        points = self.setup.data.points
-        return self._sample(points[points.held])
-
-    @cached_property
-    def test(self) -> Sample:
-        return self._sample(self.setup.data.test or Points.none(self.setup.data.inputs))
+    @property
+    def last(self) -> int:
+        return len(self.frames) - 1
 
     @property
     def heavy(self) -> bool:
-        """Whether one step may take longer than a frame."""
-        data, features = self.setup.data, len(self.features.names)
-        entries = (len(data.points) + len(data.test or ())) * features
-        searching = subsets(self.setup) * features * self.recipe.at_most**2 if self.recipe.at_most else 0
-        factoring = self.rule.has_loss or self.recipe.start == "ridge"
-        return entries > 2e6 or (factoring and (entries + features**2) * features > 6e7) or searching > 2e6
-
-    def grow(self) -> Iterator[None]:
-        with np.errstate(all="ignore"):
-            train, _, _ = self.train, self.validation, self.test
-        streams = Streams(self.setup.data.seed)
-        if not train.n:
-            start = self.recipe._replace(start=self.recipe.start.replace("ridge", "zero"))
-            w = starting_weights(train, start, streams)[0]
-            self._record(w, w, None)
-        else:
-            training = Training(train, self.recipe, streams)
-            self.eta = float(training.eta[0]) if self.rule.has_rate else None
-            for frame in training:
-                self._record(frame.w[0], frame.g[0], None if frame.picked is None else int(frame.picked[0]))
-                if not frame.last:
-                    yield
-            self.stopped = REASONS[training.stopped[0]]
-            if self.recipe.learner == "solve" and not self.recipe.objective.lam and not self.recipe.at_most:
-                self.rank = self._rank()
-        self.finished = True
-
-    def finish(self) -> Self:
-        for _ in self.grow():
-            pass
-        return self
+        return self.cost.heavy
 
     @property
-    def limit(self) -> int:
-        return step_limit(self.recipe)
+    def parts(self) -> dict[str, Sample]:
+        """Those that have points, by the name of the error that is measured on each."""
+        parts = {"e_in": self.train, "e_val": self.validation, "e_test": self.test}
+        return {name: sample for name, sample in parts.items() if sample.n}
 
-    def w(self, t: int) -> Floats:
-        """The learner's current weights."""
-        return self._w[t]
+    @property
+    def eta(self) -> float | None:
+        return None if not self.frames or self.frames[0].eta is None else float(self.frames[0].eta[0])
 
-    def g(self, t: int) -> Floats:
-        """Its answer so far: the pocket, or the current weights."""
-        return self._g[t]
+    def grow(self) -> Work[None]:
+        for sample in self.parts.values():
+            self.family.prepare(sample)
+        if self.train.n:
+            steps = self.algorithm.steps(self.train, Streams(self.setup.data.seed))
+            try:
+                while True:
+                    if isinstance(step := next(steps), Frame):
+                        if not self.frames:  # the first scores can be slow, and this may be a worker's thread
+                            self.scores(step.g)
+                        self.frames.append(step)
+                    yield step.share if isinstance(step, Frame) else step
+            except StopIteration as end:
+                self.stopped = REASONS[end.value.stopped[0]]
+        else:
+            self.frames.append(Frame(self.family.untrained()))
+        self.remarks = notes.oddities(self)
+        self.finished = True
+
+    def finish(self, watch: Watcher | None = None) -> Self:
+        finish(self.grow(), watch)
+        return self
+
+    def g(self, t: int | None = None) -> Hypotheses:
+        """The answer at step t, or at the last step made."""
+        return self.frames[self.last if t is None else min(t, self.last)].g
+
+    def current(self, t: int) -> Hypotheses:
+        """What the learner is working on, which for the pocket is not its answer."""
+        return self.frames[t].current or self.frames[t].g
 
     def picked(self, t: int) -> int | None:
         """The training point that leads from step t to the next."""
-        return self._picked[t] if t < self.last else None
+        picked = self.frames[t].picked
+        return int(picked[0]) if t < self.last and picked is not None else None
+
+    @np.errstate(all="ignore")
+    def scores_on(self, g: Hypotheses, sample: Sample) -> Floats:
+        """(1, n), on one of the run's own samples. The last are kept."""
+        known = self._scores.get(sample)
+        if known is None or known[0] is not g:
+            known = self._scores[sample] = g, g.on(sample) if sample.n else np.empty((1, 0))
+        return known[1]
+
+    def scores(self, g: Hypotheses) -> Floats:
+        """Of all the points, in their order."""
+        self.scores_on(g, self.test)
+        return self.by_row(lambda sample: self.scores_on(g, sample))
 
     def by_row(self, of: Callable[[Sample], Floats]) -> Floats:
         """Something of the training and of the validation sample, (1, n) each, in the order of all the points."""
@@ -111,31 +114,19 @@ class Run:
         values[~held], values[held] = of(self.train)[0], of(self.validation)[0]
         return values
 
-    def scores(self, w: Floats) -> Floats:
-        return self.by_row(lambda sample: sample.scores(w[None]))
-
-    def e_out(self, g: Floats, nodes: int = NODES) -> float | None:
+    def e_out(self, g: Hypotheses, nodes: int = NODES) -> float | None:
         if self.target is None:
             return None
-        key = g.tobytes(), nodes
-        if key not in self._e_out:
-            if len(self._e_out) > 2000:
+        if (found := self._e_out.get((g, nodes))) is None:
+            if len(self._e_out) > _REMEMBERED:
                 self._e_out.clear()
-            with np.errstate(all="ignore"):
-                self._e_out[key] = float(e_out(self.target, self.setup.data.noise, self.features, g[None], nodes)[0])
-        return self._e_out[key]
+            found = self._e_out[g, nodes] = float(finish(true_errors(self.setup.data, g, nodes))[0])
+        return found
 
-    def _record(self, w: Floats, g: Floats, picked: int | None) -> None:
-        self._w.append(w)
-        self._g.append(g)
-        self._picked.append(picked)
-        self.last += 1  # last of all, since another thread may be reading
-
-    def _rank(self) -> int:
-        z, y = self.train
-        features = z.shape[-1]
-        few = int(rank(z[:, : 4 * features])[0])  # a few rows nearly always have full rank already
-        return few if few == features or z.shape[1] <= 4 * features else int(rank(triangle(z, y)[0])[0])
-
-    def _sample(self, points: Points) -> Sample:
-        return Sample(self.features(points.x)[None], points.y[None])
+    def is_e_out_slow(self, g: Hypotheses) -> bool:
+        """Whether asking for it now would hold up the window."""
+        if self.target is None or (g, NODES) in self._e_out:
+            return False
+        if self.setup.data.is_regression:
+            return g.effort > 1e-6 or (g.has_jumps and g.effort > 1e-7)
+        return g.effort * NODES**2 > 0.04

@@ -2,44 +2,33 @@
 
 import numpy as np
 
-from lfd_desktop.core.learning.updates import RULES
-from lfd_desktop.model.runs.recipe import searches_subsets, subsets
+from lfd_desktop.model.families import family_of
 from lfd_desktop.model.settings import limits, schema
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.points import Points
 from lfd_desktop.model.settings.sampling import target_of
-from lfd_desktop.model.settings.setup import OWN_BOUNDARY, Data, Setup
-from lfd_desktop.model.settings.transform import check_values, features_of
+from lfd_desktop.model.settings.setup import OWN_BOUNDARY, Data, Model, Setup
 
 
 def check_settings(setup: Setup, rows: int) -> None:
     """The limits that follow from the settings alone, before any points are made."""
-    data, learner = setup.data, setup.learner
-    if data.is_regression and not RULES[learner.name].has_loss:
-        raise Refusal(f"{RULES[learner.name].title} needs ±1 labels. To regress, use gd, sgd or solve.", "learner.name")
-    if data.is_regression and learner.loss != "squared":
-        raise Refusal("Cross-entropy needs ±1 labels. To regress, use squared loss.", "learner.loss")
+    data = setup.data
     if not data.is_regression and data.noise > 0.5:
         raise Refusal("Noise is the chance of a flipped label here, so it is at most 0.5.", "data.noise")
     limits.within(rows, limits.ROWS, "points")
-    features = len(features_of(data, setup.model).names)
-    limits.within(max(rows, len(data.test or ())) * features, limits.ENTRIES, "entries in Z", "model.order")
-    if learner.penalty == "subset" and not searches_subsets(learner):
-        raise Refusal("The search for the best k weights needs the learner solve and squared loss.", "learner.penalty")
-    if searches_subsets(learner):
-        limits.within(subsets(setup), limits.SUBSETS, "subsets to search", "learner.at_most")
-        limits.within(min(learner.at_most, features), 50, "weights in each subset", "learner.at_most")
-    _check_numbers(learner.weights, "A weight", 1e100)
+    family_of(setup).check(max(rows, len(data.test or ())))
+    _check_numbers(setup.learner.weights, "A weight", 1e100)
 
 
 def check_setup(setup: Setup) -> None:
+    _check_members(setup.model)
     check_settings(setup, len(setup.data.points))
     for points in (setup.data.points, setup.data.test):
         if points is not None:
             _check_numbers(points.x, "An input")
             _check_numbers(points.y, "A value of y")
-            check_values(features_of(setup.data, setup.model), points.x)
+            family_of(setup).check_inputs(points.x)
 
 
 def check_loaded(experiment: Experiment) -> None:
@@ -53,8 +42,19 @@ def check_loaded(experiment: Experiment) -> None:
         check_setup(setup)
     for pin in experiment.pins:
         _check_numbers(pin.weights, "A pinned weight", 1e300)
-        if len(pin.weights) != len(features_of(pin.setup.data, pin.setup.model).names):
-            raise Refusal("A pinned run's weights do not match its features.")
+        family_of(pin.setup).restore(np.array(pin.weights))
+
+
+def _check_members(model: Model, depth: int = 0) -> None:
+    limits.within(depth, limits.NESTED_VOTES, "levels of blends within blends")
+    limits.within(len(model.members), limits.PINS, "members of a blend")
+    for member in model.members:
+        schema.verify(member)
+        _check_numbers((member.alpha, *member.low, *member.high, *member.learner.weights), "A member's setting", 1e100)
+        _check_numbers(member.weights or (), "A member's weight", 1e300)
+        if member.alpha < 0:
+            raise Refusal("A member's α is below 0.")
+        _check_members(member.model, depth + 1)
 
 
 def _check_shapes(data: Data) -> None:
@@ -78,11 +78,9 @@ def _check_shapes(data: Data) -> None:
         schema.verify(own)
         _check_numbers((*own.low, *own.high), "The target's range")
         _check_numbers(own.weights, "A weight of the target", 1e100)
-        features = features_of(data, own.model)
-        if not len(own.low) == len(own.high) == data.inputs == 2 - data.is_regression or len(own.weights) != len(
-            features.names
-        ):
-            raise Refusal("The target does not match its features.")
+        _check_members(own.model)
+        if not len(own.low) == len(own.high) == data.inputs == 2 - data.is_regression:
+            raise Refusal("The target does not match its inputs.")
     target_of(data)
 
 

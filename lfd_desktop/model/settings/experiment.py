@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from lfd_desktop.model.families import FAMILIES
 from lfd_desktop.model.labs.bagging.settings import BaggingSettings
 from lfd_desktop.model.labs.growth.settings import GrowthSettings
 from lfd_desktop.model.labs.hoeffding.settings import HoeffdingSettings
@@ -20,6 +21,15 @@ PAGES = {
     "overfitting": "Overfitting",
     "validation": "Validation",
     "bagging": "Bagging",
+}
+
+
+BESIDE = {  # the views that every family has
+    "nothing": "Canvas only",
+    "score": "Scores",
+    "measures": "Error measures",
+    "table": "Table of points",
+    "code": "The algorithm",
 }
 
 
@@ -44,6 +54,7 @@ class Bounds(Group, frozen=True):
             flag="growth",
         ),
     ] = "sauer"
+    compared: tuple[int, ...] = ()  # a fingerprint of each model that a lab has counted in M
 
 
 class View(Group, frozen=True):
@@ -57,16 +68,7 @@ class View(Group, frozen=True):
         str,
         Setting(
             "Beside the canvas",
-            choices={
-                "nothing": "Canvas only",
-                "z": "Z-space",
-                "score": "Scores",
-                "weights": "Weight space",
-                "measures": "Error measures",
-                "bars": "Weights as bars",
-                "paths": "Weight paths",
-                "table": "Table of points",
-            },
+            choices=BESIDE | {name: title for family in FAMILIES for name, title in family.views.items()},
         ),
     ] = "nothing"
     first: Annotated[int, Setting("Across", "The feature on the horizontal axis", 0, limits.FEATURES - 1)] = 1
@@ -83,7 +85,7 @@ class Pin(Group, frozen=True):
     label: str = ""
     setup: Setup = Setup()
     step: Annotated[int, Setting("Step", low=0, high=limits.STEPS)] = 0
-    weights: tuple[float, ...] = ()
+    weights: tuple[float, ...] = ()  # the answer's `numbers()`
 
 
 class Experiment(Group, frozen=True):

@@ -1,8 +1,11 @@
-"""What the hand does to an experiment: placing and editing points and setting weights."""
+"""Edits made with the mouse: placing and changing points, setting weights, and taking a boundary as the target."""
 
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints
+from lfd_desktop.core.models.hypotheses import Hypotheses
+from lfd_desktop.model.families import family_of
+from lfd_desktop.model.families.family import no_weights
 from lfd_desktop.model.settings import limits, sampling
 from lfd_desktop.model.settings.checks import check_settings, check_setup
 from lfd_desktop.model.settings.experiment import Experiment
@@ -10,7 +13,6 @@ from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.points import BY_HAND, Points
 from lfd_desktop.model.settings.schema import put
 from lfd_desktop.model.settings.setup import OWN_BOUNDARY, OWN_POINTS, Boundary, Setup
-from lfd_desktop.model.settings.transform import features_of
 
 
 def with_points(experiment: Experiment, points: Points) -> Experiment:
@@ -65,7 +67,9 @@ def line_weights(setup: Setup, ends: Floats) -> Floats:
 
     The +1 side is the one that makes fewer mistakes.
     """
-    data, features, (p, q) = setup.data, features_of(setup.data, setup.model), ends
+    if (family := family_of(setup).linear) is None:
+        raise no_weights()
+    data, features, (p, q) = setup.data, family.features, ends
     low, high = np.array(data.low), np.array(data.high)
     span = np.where(high > low, high - low, 1)
     x = low + span * np.random.default_rng(0).random((2 * len(features.names) + 10, data.inputs))
@@ -95,22 +99,29 @@ def set_weight(experiment: Experiment, w: Floats, j: int, value: float) -> Exper
     return start_from(experiment, np.where(np.arange(len(w)) == j, value, w))
 
 
-def as_target(experiment: Experiment, w: Floats) -> Experiment:
-    """Make the hypothesis w the target, and draw an honest sample from it."""
+def as_target(experiment: Experiment, g: Hypotheses) -> Experiment:
+    """Make the hypothesis g the target, and draw an honest sample from it."""
     data = experiment.data
     if data.inputs != 2 - data.is_regression:
         raise Refusal("A target needs a boundary over two inputs, or a curve over one.")
-    if not w.any():
-        raise Refusal("There is no boundary yet, since w = 0. Place points, or run the learner.")
+    if g.is_blank:
+        raise Refusal("There is no boundary yet, as nothing has been learned. Place points, or run the learner.")
     span = np.vstack([data.points.x, *(() if data.source and len(data.points) > 1 else (data.low, data.high))])
     if data.known and data.target != OWN_BOUNDARY and not data.edited:
         span = np.array([data.low, data.high])
     low, high = tuple(span.min(axis=0).tolist()), tuple(span.max(axis=0).tolist())
-    own = Boundary(experiment.model, data.scale, tuple(w.tolist()), low, high)
+    own = Boundary(experiment.model, data.scale, kept_numbers(g), low, high, experiment.learner)
     n = data.n if data.known else max(len(data.points), 100)
     data = put(data, {"target": OWN_BOUNDARY, "boundary": own, "n": n, "source": "", "test": None})
     check_settings(put(experiment, {"data": data}).setup, n)
     return _checked(experiment, {"data": sampling.resampled(data), "view.target": True})
+
+
+def kept_numbers(g: Hypotheses) -> tuple[float, ...]:
+    """A hypothesis as it is kept in an experiment."""
+    numbers = g.numbers()
+    limits.within(len(numbers), limits.KEPT_NUMBERS, "numbers in one hypothesis to keep")
+    return tuple(numbers.tolist())
 
 
 def with_test(experiment: Experiment, test: Points | None) -> Experiment:

@@ -18,7 +18,7 @@ class Points:
         self.y = y  # (N,)
         self.held = held  # (N,): held out for validation
         self.origin = origin  # (N,): the point's place in the sample or file, or BY_HAND once placed or edited
-        for array in self._arrays:
+        for array in self.arrays:
             array.flags.writeable = False
 
     @classmethod
@@ -39,17 +39,17 @@ class Points:
         return Points(self.x[rows], self.y[rows], self.held[rows], self.origin[rows])
 
     def __add__(self, more: "Points") -> "Points":
-        pairs: Iterable[Any] = zip(self._arrays, more._arrays, strict=True)
+        pairs: Iterable[Any] = zip(self.arrays, more.arrays, strict=True)
         return Points(*map(np.concatenate, pairs))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Points):
             return NotImplemented
-        return all(a is b or np.array_equal(a, b) for a, b in zip(self._arrays, other._arrays, strict=True))
+        return all(a is b or np.array_equal(a, b) for a, b in zip(self.arrays, other.arrays, strict=True))
 
     def __hash__(self) -> int:
         return hash(self.x.shape)
 
     @property
-    def _arrays(self) -> tuple[Floats, Floats, Mask, Ints]:
+    def arrays(self) -> tuple[Floats, Floats, Mask, Ints]:
         return self.x, self.y, self.held, self.origin

@@ -7,11 +7,11 @@ import numpy as np
 from lfd_desktop.core.arrays import Ints, Mask
 from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.data.targets import TARGETS, Target, UniformTarget, draw
+from lfd_desktop.model.families import family_of
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.points import Points
 from lfd_desktop.model.settings.schema import put
-from lfd_desktop.model.settings.setup import OWN_BOUNDARY, Data, validation_share
-from lfd_desktop.model.settings.transform import features_of
+from lfd_desktop.model.settings.setup import OWN_BOUNDARY, Data, Setup, validation_share
 
 
 def target_of(data: Data) -> Target | None:
@@ -28,12 +28,12 @@ def _target(data: Data) -> Target:
 def targets_of(data: Data, streams: Streams, runs: int) -> Target:
     """The data's kind of target, drawn afresh for each run where it is random."""
     if data.target == OWN_BOUNDARY and (own := data.boundary):
-        features = features_of(put(data, {"scale": own.scale}), own.model)
-        return UniformTarget(features, np.array([own.weights]), data.is_regression, own.low, own.high)
+        family = family_of(Setup(put(data, {"scale": own.scale}), own.model, own.learner))
+        return UniformTarget(family.restore(np.array(own.weights)), data.is_regression, own.low, own.high)
     if data.target not in TARGETS[data.task]:
         names = ", ".join(TARGETS[data.task])
         raise Refusal(f"There is no target “{data.target}” to {data.task}. Choose one of {names}.", "data.target")
-    return TARGETS[data.task][data.target].make(streams("target"), runs, data.complexity)
+    return TARGETS[data.task][data.target].make(streams, runs, data.complexity)
 
 
 def blank(data: Data) -> Data:
@@ -63,9 +63,16 @@ def resized(data: Data, n_before: int) -> Data:
     """Add or drop points at the end of the sample. Every other point stays as it is, edits included."""
     kept = data.points[data.points.origin < data.n]
     new = _stream(data)[n_before:]
-    if data.in_order or not data.validate.strip().endswith("%"):
-        return dealt(put(data, {"points": kept + new}))
-    return put(data, {"points": kept + new.holding(_evenly(new.origin, validation_share(data.validate, 0)))})
+    is_share, points = data.validate.strip().endswith("%"), kept + new
+    if is_share and not data.in_order:
+        return put(data, {"points": kept + new.holding(_evenly(new.origin, validation_share(data.validate, 0)))})
+    drawn, held = points.origin >= 0, points.held.copy()
+    if drawn.all():
+        return dealt(put(data, {"points": points}))
+    n = int(drawn.sum())  # points that were placed or edited stay where they are, and the drawn ones make up K
+    k = min(max(_rounded(validation_share(data.validate, n) * max(n, 1)) - held[~drawn].sum(), 0), n)
+    held[drawn] = np.arange(n) >= n - k if data.in_order else _evenly(np.arange(n), k / max(n, 1))
+    return put(data, {"points": points.holding(held)})
 
 
 def relabelled(data: Data) -> Data:

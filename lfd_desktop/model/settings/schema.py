@@ -4,11 +4,11 @@ A setting is addressed by its dotted path, such as `learner.eta`.
 """
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, reduce
 from types import NoneType, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -38,6 +38,9 @@ class Setting:
     kind: type = str
     optional: bool = False
     default: Any = None
+
+    def of(self, group: Group) -> Any:
+        return get(group, self.path)
 
     def accept(self, value: Any) -> Any:
         """The value in this setting's type, or a refusal that gives the range."""
@@ -102,6 +105,16 @@ def settings_of(group: type[Group], prefix: str = "") -> dict[str, Setting]:
                 default=getattr(defaults, name),
             )
     return found
+
+
+def with_settings(group: type[G], settings: Iterable[Setting]) -> type[G]:
+    """The same group with a further field for each of these, which state their own path, kind and default."""
+    fields = [
+        (each.path.rpartition(".")[2], Annotated[each.kind | None if each.optional else each.kind, each], each.default)
+        for each in settings
+    ]
+    name = group.__name__.lstrip("_")
+    return msgspec.defstruct(name, fields, bases=(group,), module=group.__module__, frozen=True)  # type: ignore[return-value]
 
 
 def get(group: Group, path: str) -> Any:

@@ -1,16 +1,16 @@
 """The settings that decide a run: the data, the hypothesis set and the learner."""
 
 import re
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from lfd_desktop.core.data.targets import TARGETS
-from lfd_desktop.core.learning.updates import RULES
 from lfd_desktop.model.explain import text
+from lfd_desktop.model.families import FAMILIES
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.layout import Layout
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.points import Points
-from lfd_desktop.model.settings.schema import Group, Setting
+from lfd_desktop.model.settings.schema import Group, Setting, with_settings
 
 OWN_POINTS, OWN_BOUNDARY = "none", "boundary"
 TARGET_TITLES = {
@@ -29,18 +29,15 @@ def validation_share(validate: str, n: int) -> float:
     return float(match[1]) / 100 if match[1] else int(match[2]) / max(n, 1)
 
 
-class Model(Group, frozen=True):
+class _Model(Group, frozen=True):
+    """The hypothesis set. `Model` is this, with the settings that each family declares in its own file."""
+
     hypothesis: Annotated[
         str,
         Setting(
             "Hypothesis set",
             "The boundaries or curves that the learner chooses among",
-            choices={
-                "lines": "Lines",
-                "circles": "Centred circles and ellipses",
-                "polynomial": "Polynomials",
-                "custom": "My own features",
-            },
+            choices={name: title for family in FAMILIES for name, title in family.sets.items()},
             flag="hypothesis",
         ),
     ] = "lines"
@@ -56,6 +53,94 @@ class Model(Group, frozen=True):
     ] = "monomial"
     features: Annotated[str, Setting("Features", "A list such as x1^2, abs(x1-x2), sin(pi*x1)", flag="features")] = ""
     no_bias: Annotated[bool, Setting("No constant feature", "Leave the 1 out of your own list", flag="no-bias")] = False
+    members: "tuple[Member, ...]" = ()  # of a blend
+    tuned: bool = False  # the blend's α were fitted on the validation points
+
+
+if TYPE_CHECKING:
+    Model = _Model
+else:
+    Model = with_settings(_Model, {each.path: each for family in FAMILIES for each in family.settings}.values())
+
+
+class Learner(Group, frozen=True):
+    name: Annotated[
+        str,
+        Setting(
+            "Learner",
+            "How g is chosen",
+            choices={name: title for family in FAMILIES for name, title in family.learners.items()},
+            flag="learner",
+        ),
+    ] = "pocket"
+    loss: Annotated[
+        str,
+        Setting(
+            "Loss",
+            "What gd, sgd and solve minimise",
+            choices={"logistic": "Cross-entropy", "squared": "Squared"},
+            flag="loss",
+        ),
+    ] = "logistic"
+    start: Annotated[
+        str,
+        Setting(
+            "Start",
+            "The weights at step 0",
+            choices={"zero": "w = 0", "random": "Random weights", "ridge": "Ridge solution", "hand": "Set by hand"},
+            flag="start",
+        ),
+    ] = "zero"
+    weights: tuple[float, ...] = ()  # the start by hand
+    pick: Annotated[
+        str,
+        Setting(
+            "Pick",
+            "Which point comes next",
+            choices={"random": "At random", "cyclic": "In row order", "shuffled": "In shuffled order"},
+            flag="pick",
+        ),
+    ] = "random"
+    eta: Annotated[
+        float | None,
+        Setting("Rate η", "The automatic rate never diverges", 1e-100, 1e12, flag="eta", slider=(1e-4, 100), log=True),
+    ] = None
+    unit_step: Annotated[
+        bool, Setting("Steps of length η", "Gradient descent ignores the gradient's size", flag="unit-step")
+    ] = False
+    steps: Annotated[
+        int, Setting("Steps", "The most updates", 0, limits.STEPS, flag="steps", slider=(1, limits.STEPS), log=True)
+    ] = 1000
+    penalty: Annotated[
+        str,
+        Setting(
+            "Regularizer",
+            "What holds the weights back",
+            choices={"l2": "Weight decay (L2)", "l1": "Lasso (L1)", "subset": "At most k weights"},
+            flag="penalty",
+        ),
+    ] = "l2"
+    lam: Annotated[
+        float,
+        Setting("λ", "The penalty is λ/N times wᵀw or ‖w‖₁", 0, 1e15, flag="lambda", slider=(1e-6, 1e3), log=True),
+    ] = 0.0
+    free_bias: Annotated[bool, Setting("Leave w₀ free", "Do not penalise the constant", flag="free-bias")] = False
+    at_most: Annotated[
+        int, Setting("k", "The most non-zero weights, w₀ included", 1, limits.FEATURES, flag="at-most", slider=(1, 21))
+    ] = 3
+
+
+class Member(Group, frozen=True):
+    """One hypothesis of a blend. It is learned from the points, unless it has `weights`: then it stays as it is."""
+
+    label: str = ""
+    alpha: float = 1.0
+    model: Model = Model()
+    learner: Learner = Learner()
+    weights: tuple[float, ...] | None = None  # its `numbers()`, which go with the inputs' scale and ranges below
+    scale: Annotated[str, Setting("Inputs", choices=SCALES)] = "none"
+    low: tuple[float, ...] = ()
+    high: tuple[float, ...] = ()
 
 
 class Boundary(Group, frozen=True):
@@ -63,9 +148,10 @@ class Boundary(Group, frozen=True):
 
     model: Model = Model()
     scale: Annotated[str, Setting("Inputs", choices=SCALES)] = "none"
-    weights: tuple[float, ...] = ()
+    weights: tuple[float, ...] = ()  # its `numbers()`
     low: tuple[float, ...] = ()
     high: tuple[float, ...] = ()
+    learner: Learner = Learner()
 
 
 class Data(Group, frozen=True):
@@ -127,68 +213,6 @@ class Data(Group, frozen=True):
     def edited(self) -> bool:
         """Whether any point was placed, changed or deleted by hand."""
         return len(self.points) != self.n or bool((self.points.origin < 0).any())
-
-
-class Learner(Group, frozen=True):
-    name: Annotated[
-        str,
-        Setting("Learner", "How g is chosen", choices={name: r.title for name, r in RULES.items()}, flag="learner"),
-    ] = "pocket"
-    loss: Annotated[
-        str,
-        Setting(
-            "Loss",
-            "What gd, sgd and solve minimise",
-            choices={"logistic": "Cross-entropy", "squared": "Squared"},
-            flag="loss",
-        ),
-    ] = "logistic"
-    start: Annotated[
-        str,
-        Setting(
-            "Start",
-            "The weights at step 0",
-            choices={"zero": "w = 0", "random": "Random weights", "ridge": "Ridge solution", "hand": "Set by hand"},
-            flag="start",
-        ),
-    ] = "zero"
-    weights: tuple[float, ...] = ()  # the start by hand
-    pick: Annotated[
-        str,
-        Setting(
-            "Pick",
-            "Which point comes next",
-            choices={"random": "At random", "cyclic": "In row order", "shuffled": "In shuffled order"},
-            flag="pick",
-        ),
-    ] = "random"
-    eta: Annotated[
-        float | None,
-        Setting("Rate η", "The automatic rate never diverges", 1e-100, 1e12, flag="eta", slider=(1e-4, 100), log=True),
-    ] = None
-    unit_step: Annotated[
-        bool, Setting("Steps of length η", "Gradient descent ignores the gradient's size", flag="unit-step")
-    ] = False
-    steps: Annotated[
-        int, Setting("Steps", "The most updates", 0, limits.STEPS, flag="steps", slider=(1, limits.STEPS), log=True)
-    ] = 1000
-    penalty: Annotated[
-        str,
-        Setting(
-            "Regularizer",
-            "What holds the weights back",
-            choices={"l2": "Weight decay (L2)", "l1": "Lasso (L1)", "subset": "At most k weights"},
-            flag="penalty",
-        ),
-    ] = "l2"
-    lam: Annotated[
-        float,
-        Setting("λ", "The penalty is λ/N times wᵀw or ‖w‖₁", 0, 1e15, flag="lambda", slider=(1e-6, 1e3), log=True),
-    ] = 0.0
-    free_bias: Annotated[bool, Setting("Leave w₀ free", "Do not penalise the constant", flag="free-bias")] = False
-    at_most: Annotated[
-        int, Setting("k", "The most non-zero weights, w₀ included", 1, limits.FEATURES, flag="at-most", slider=(1, 21))
-    ] = 3
 
 
 class Setup(Group, frozen=True):

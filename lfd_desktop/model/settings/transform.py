@@ -1,7 +1,10 @@
 """From the settings to Φ."""
 
+from __future__ import annotations
+
 import math
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,40 +13,40 @@ from lfd_desktop.core.data.features import Features, Polynomial, squares, terms_
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings import expressions, limits
 from lfd_desktop.model.settings.limits import Refusal
-from lfd_desktop.model.settings.setup import Data, Model
+
+if TYPE_CHECKING:
+    from lfd_desktop.model.settings.setup import Data, Model
 
 
 def features_of(data: Data, model: Model) -> Features:
-    return _features(model, data.scale, data.low, data.high)
+    if model.hypothesis == "custom":
+        return expressions.parse(model.features, data.inputs, bias=not model.no_bias)
+    order, basis = (model.order, model.basis) if model.hypothesis == "polynomial" else (1, "monomial")
+    return polynomial_of(data.scale, data.low, data.high, order, basis, model.hypothesis == "circles")
 
 
 @lru_cache(64)
-def _features(model: Model, scale: str, low: tuple[float, ...], high: tuple[float, ...]) -> Features:
+def polynomial_of(
+    scale: str,
+    low: tuple[float, ...],
+    high: tuple[float, ...],
+    order: int = 1,
+    basis: str = "monomial",
+    circles: bool = False,
+) -> Polynomial:
     inputs = len(low)
-    if model.hypothesis == "custom":
-        return expressions.parse(model.features, inputs, bias=not model.no_bias)
     centre, radius = np.zeros(inputs), np.ones(inputs)
-    if scale == "unit" and model.hypothesis == "circles":  # a shift would move the centre
+    if scale == "unit" and circles:  # a shift would move the centre
         radius = np.maximum(np.abs(low), np.abs(high))
     elif scale == "unit":
         centre, radius = np.add(high, low) / 2, np.subtract(high, low) / 2
-    if model.hypothesis == "circles":
+    if circles:
         terms = squares(inputs)
     else:
-        order = model.order if model.hypothesis == "polynomial" else 1
         limits.within(math.comb(order + inputs, inputs), limits.FEATURES, "features", "model.order")
         terms = terms_up_to(order, inputs)
-    legendre = model.hypothesis == "polynomial" and model.basis == "legendre"
+    legendre = basis == "legendre"
     return Polynomial(terms, tuple(centre.tolist()), tuple(np.where(radius > 0, radius, 1).tolist()), legendre)
-
-
-def has_bias(model: Model) -> bool:
-    return not (model.hypothesis == "custom" and model.no_bias)
-
-
-def is_d_vc_exact(model: Model) -> bool:
-    """The number of weights is d_vc for full polynomials, and an upper bound for other lists."""
-    return model.hypothesis in ("lines", "polynomial")
 
 
 def check_values(features: Features, x: Floats) -> None:
@@ -65,7 +68,7 @@ def check_values(features: Features, x: Floats) -> None:
         raise Refusal(f"{text.quoted(features.names[j])} is {fault} at the point ({where}).", expressions.PATH)
 
 
-def _by_input(features: Polynomial, x: Floats) -> "zip[tuple[Floats, float, float]]":
+def _by_input(features: Polynomial, x: Floats) -> zip[tuple[Floats, float, float]]:
     return zip(x.T, features.centre, features.radius, strict=True)
 
 
@@ -76,6 +79,6 @@ def scaling(features: Features) -> list[str]:
     maps = []
     for i, (centre, radius) in enumerate(zip(features.centre, features.radius, strict=True)):
         x_i = f"x{text.low(i + 1)}"
-        shifted = f"({x_i} {'−' if centre > 0 else '+'} {text.number(abs(centre), 6)})" if centre else x_i
-        maps.append(f"{x_i} ← {shifted} / {text.number(radius, 6)}")
+        shifted = f"({x_i} {'−' if centre > 0 else '+'} {text.number(abs(centre), 15)})" if centre else x_i
+        maps.append(f"{x_i} ← {shifted} / {text.number(radius, 15)}")
     return maps

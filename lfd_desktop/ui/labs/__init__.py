@@ -1,1 +1,1 @@
-"""The labs. The module or package `NAME` lists a `LabView` for each view, as `VIEWS`."""
+"""The labs. Each package lists a `LabView` for each of its views, and `page.py` lists the packages."""

@@ -1,50 +1,65 @@
 """What every lab shares: a row of views, a study that grows on screen, progress, Cancel, and refusals in place."""
 
-from collections.abc import Iterator
-from importlib import import_module
-from typing import Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
-from lfd_desktop.model.edits import SETTINGS
-from lfd_desktop.model.labs.study import Numbers, Study, study_type, view_of
+from lfd_desktop.model.labs.catalogue import study_type
+from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
-from lfd_desktop.ui import faults, theme
+from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.jobs import Job
-from lfd_desktop.ui.page import LEFT_WIDTH, Page, panel
+from lfd_desktop.ui.page import LEFT_WIDTH, panel
+from lfd_desktop.ui.playhead import Playhead
 from lfd_desktop.ui.widgets.banner import Banner
 from lfd_desktop.ui.widgets.cards import Column, follow_link
 from lfd_desktop.ui.widgets.controls import Tabs
 from lfd_desktop.ui.widgets.labels import Text
 from lfd_desktop.ui.widgets.markup import Verbatim
+from lfd_desktop.ui.widgets.transport import Transport
 
 S = TypeVar("S", bound=Study)
 RIGHT_WIDTH = 280
 _AT_ONCE = 0.02  # seconds of work before a change is drawn
 
 
+class Made(NamedTuple):
+    """A finished study, with what it was made from."""
+
+    key: object
+    study: Study
+
+
+@guarded
 class LabView(QWidget, Generic[S]):
     """One view of a lab. A subclass fills `left` with controls, `centre` with plots and `right` with figures."""
 
     look_for = ""  # one sentence
     drawn = Signal()
+    playhead: Playhead | None = None
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
         self.left, self.right = Column(document, LEFT_WIDTH), Column(document, RIGHT_WIDTH)
-        self.study: S | None = None
-        self._key: object = None
-        self._work: Iterator[None] = iter(())
-        self._done: list[float | Refusal] = [1.0]
+        self.study: S | None = None  # the latest snapshot, as it may be shown
+        self.made: Made | None = None
+        self._key: tuple[type[Study], object] | None = None
+        self._growing: S | None = None
+        self._snapshot: S | None = None
+        self._refused: Refusal | None = None
         self._cancelled, self._state = False, "done"
         self.progress = Banner("progress", bar=70)
         self._job = Job(self)
-        self._job.progressed.connect(self.redraw)
+        self._job.progressed.connect(self._take_snapshot)
+        self._job.returned.connect(self._keep)
+        self._job.refused.connect(self._refuse)
+        self._job.failed.connect(lambda: self._refuse(Refusal("Something went wrong here. Try other settings.")))
         self._lay_out()
 
     def draw(self, study: S) -> None:
@@ -68,11 +83,22 @@ class LabView(QWidget, Generic[S]):
 
     @property
     def finished(self) -> bool:
-        return self._done[0] == 1 or isinstance(self._done[0], Refusal)
+        return self._growing is None
+
+    def results(self) -> Numbers | None:
+        """With nothing hidden; None until the study is made."""
+        done = self._snapshot if self.finished else None
+        return done.shown(self.document.experiment, revealed=True).results() if done else None
+
+    def add_transport(self, path: str, noun: str) -> Transport:
+        self.playhead = Playhead(self.document, path, self)
+        self.playhead.changed.connect(self.redraw)
+        return Transport(self.playhead, noun)
 
     def finish(self) -> None:
         """Block until the study is made."""
-        self._resume()
+        self._cancelled = False
+        self._job.resume()
         self._job.finish()
         self.redraw()
 
@@ -81,67 +107,83 @@ class LabView(QWidget, Generic[S]):
         key = kind, kind.key(experiment)
         if key != self._key:
             self._job.cancel()
-            self._key, self._cancelled, self.study = key, False, None
-            try:
-                self.study = study = kind(experiment)  # type: ignore[assignment]
-                self._done = [0.0]
-                self._work = _watched(study, self._done)
-            except Refusal as refusal:
-                self._done = [refusal]
-        if self.study:
-            self.study.experiment = experiment
-        if not self._cancelled:
-            self._resume()
+            self._key, self._cancelled, self._refused, self._growing = key, False, None, None
+            self._snapshot = self.made.study if self.made and self.made.key == key else self._start(kind, experiment)  # type: ignore[assignment]
+        if self._growing and not (self._cancelled or self._job.running):
+            self._job.resume(_AT_ONCE)
         for part in (self.left, self.right, self._tabs):
             part.refresh(experiment)
-        self.redraw()
+        self._take_snapshot()
 
     def redraw(self) -> None:
-        done = self._done[0]
-        refused = isinstance(done, Refusal)
-        self._stack.setCurrentIndex(int(refused))
-        self.right.setVisible(not refused and not self.right.empty and self.document.shows("figures"))
-        self._look_for.setVisible(not refused and self.document.only is None)
+        experiment = self.document.experiment
+        if experiment.page == "workbench" or self._key is None or self._key[0] is not study_type(experiment):
+            return  # it has been left, and work that was under way has only now reported
+        self.study = study = self._snapshot and self._snapshot.shown(experiment, experiment.view.target)
+        veiled = study is not None and study.is_about_f and not study.revealed
+        self._stack.setCurrentIndex(int(veiled or not study))
+        drawn = study is not None and not veiled
+        self.right.setVisible(drawn and not self.right.empty and self.document.shows("figures"))
+        self._look_for.setVisible(drawn and self.document.only is None)
         self._look_for.say(self.look_for)
-        if isinstance(done, Refusal):
-            self._refusal.say(Verbatim(done))
-            self._remedy.say(self.remedy(done))
-        elif self.study:
-            self.draw(self.study)
+        self._remarks.say_or_hide(" ".join(study.remarks()) if study and drawn else "")
+        if self._refused:
+            self._refusal.say(Verbatim(self._refused), "warning")
+            self._remedy.say(self.remedy(self._refused))
+        elif veiled:
+            self._refusal.say("This view is about E_out, which is hidden with the target.", "muted")
+            self._remedy.say("[Reveal it](action:reveal), or press T.")
+        elif study:
+            self.draw(study)
         self._show_progress()
         self.drawn.emit()
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Work waits while another page is on top."""
         if not event.spontaneous():
-            self._job.cancel()
+            self._job.pause()
 
-    def _resume(self) -> None:
-        self._cancelled = False
-        if self.study and not self.finished and not self._job.running:
-            self._job.start(self._work, self.study.heavy, now=_AT_ONCE)
+    def _start(self, kind: type[Any], experiment: Experiment) -> S | None:
+        try:
+            self._growing = study = kind(experiment)
+        except Refusal as refusal:
+            self._refused = refusal
+            return None
+        self._job.start(study.grow(), study.heavy)
+        self._job.pause()
+        return study.snapshot()
 
-    def _cancel(self) -> None:
-        self._cancelled = True
-        self._job.cancel()
+    def _take_snapshot(self) -> None:
+        if self._growing and not self._job.on_thread:
+            self._snapshot = self._growing.snapshot()
         self.redraw()
 
-    def _go_on(self) -> None:
-        self._resume()
-        self.redraw()
+    def _keep(self) -> None:
+        assert self._growing
+        self.made, self._snapshot, self._growing = Made(self._key, self._growing), self._growing, None
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._refused, self._snapshot, self._growing = refusal, None, None
+
+    def _set_cancelled(self, cancelled: bool) -> None:
+        self._cancelled = cancelled
+        self._job.pause() if cancelled else self._job.resume(_AT_ONCE)
+        self._take_snapshot()
 
     def _show_progress(self) -> None:
         state = "done" if self.finished else "cancelled" if self._cancelled else "working"
         if state != self._state:
-            self._state = state
-            choices = {"working": {"Cancel": self._cancel}, "cancelled": {"Go on": self._go_on}}
-            self.progress.say("Stopped early." * (state == "cancelled"), choices=choices.get(state))
-        if state == "working" and not isinstance(self._done[0], Refusal):
-            self.progress.progress(self._done[0])
+            self._state, choice = state, {"working": "Cancel", "cancelled": "Go on"}.get(state)
+            choices = {choice: lambda: self._set_cancelled(state == "working")} if choice else None
+            self.progress.say("Stopped early." * (state == "cancelled"), choices=choices)
+        if state == "working":
+            self.progress.text.say(self._job.time_left)
+            self.progress.progress(self._job.share)
 
     def _lay_out(self) -> None:
         self._tabs = Tabs(self.document, f"{self.document.experiment.page}.view")
-        self._look_for = Text("", "muted")
+        self._look_for, self._remarks = Text("", "muted"), Text("", "muted", "small")
+        self._remarks.setObjectName("remark")
         self._refusal, self._remedy = Text("", "warning"), Text()
         self._refusal.setObjectName("refusal")
         self._remedy.linkActivated.connect(lambda link: follow_link(self.document, link))
@@ -166,55 +208,6 @@ class LabView(QWidget, Generic[S]):
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(6)
         columns.addWidget(self.left)
-        columns.addWidget(panel(top, self._look_for, self._stack), 1)
+        columns.addWidget(middle := panel(top, self._look_for, self._stack), 1)
+        middle.layout().addWidget(self._remarks)  # type: ignore[union-attr]
         columns.addWidget(self.right)
-
-
-class Lab(Page):
-    """Each view is built on first use."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self._name = document.experiment.page
-        self._types: dict[str, type[LabView[Study]]] = import_module(f"lfd_desktop.ui.labs.{self._name}").VIEWS
-        faults.guard_handlers()
-        assert self._types.keys() == SETTINGS[f"{self._name}.view"].choices.keys()
-        self._views: dict[str, LabView[Study]] = {}
-        self._stack = QStackedWidget()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._stack)
-        document.changed.connect(self.follow)
-
-    @property
-    def view(self) -> LabView[Study]:
-        name = view_of(self.document.experiment)
-        if name not in self._views:
-            self._views[name] = self._types[name](self.document)
-            self._views[name].drawn.connect(self.drawn)
-            self._stack.addWidget(self._views[name])
-        return self._views[name]
-
-    @property
-    def left(self) -> Column:
-        return self.view.left
-
-    def numbers(self) -> Numbers | None:
-        return self.view.study.numbers() if self.view.study and self.view.finished else None
-
-    def refresh(self) -> None:
-        if self.document.experiment.page == self._name:
-            if self._stack.currentWidget() is not self.view and self.isAncestorOf(self.window().focusWidget() or self):
-                self.window().setFocus()
-            self._stack.setCurrentWidget(self.view)
-            self.view.refresh(self.document.experiment)
-
-
-def _watched(study: Study, done: list[float | Refusal]) -> Iterator[None]:
-    try:
-        for share in study.grow():
-            done[0] = min(share, 0.999)
-            yield
-        done[0] = 1.0
-    except Refusal as refusal:
-        done[0] = refusal

@@ -24,7 +24,6 @@ _BORROWED = {
     "parrondo": "series2",
     "devroye": "series3",
 }
-_OF_THE_TARGET = ("e_out", "gap", "e_shifted")
 
 
 def role_of(name: str) -> str:
@@ -45,12 +44,11 @@ def small_print(card: Card, name: str = "") -> Text:
 
 
 class Tiles(dict[str, Tile]):
-    """A row of figures in large type. One that does not apply is left out, and T hides those that need f."""
+    """A row of figures in large type. One that does not apply is left out."""
 
     def __init__(self, card: Card, *names: str, **titled: str) -> None:
         titles = {name: symbol(name) for name in names} | titled
         super().__init__({name: Tile(title, role_of(name)) for name, title in titles.items()})
-        self._document = card.document
         for name, tile in self.items():
             tile.value.setObjectName(f"lab_{name}")
         card.add(row(*self.values(), even=True))
@@ -61,10 +59,8 @@ class Tiles(dict[str, Tile]):
         """Only those with a remark are shown."""
         for name, tile in self.items():
             tile.setVisible(name in remarks)
-            if name in _OF_THE_TARGET and not self._document.experiment.view.target:
-                tile.say(*HIDDEN)
-            elif name in remarks:
-                tile.say(spell(values[name]), remarks[name])
+            if name in remarks:
+                tile.say(*HIDDEN if values[name] is text.HIDDEN else (spell(values[name]), remarks[name]))
 
     def say_means(self, numbers: Numbers, spell: Callable[[float | None], str] = text.error) -> None:
         """Each over its standard error, unless it is the same in every run."""

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
+from lfd_desktop.model.explain import truth
 from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.lessons.claims import filled
 from lfd_desktop.model.lessons.lesson import Challenge, Question
@@ -112,7 +113,7 @@ class LessonCard(QFrame):
             self._solve.setVisible(verdict == "open" and (hinted or not challenge.hint) and bool(challenge.solution))
 
     def _filled(self, words: str, numbers: Numbers | None) -> str:
-        return filled(words, numbers, hidden="" if self._guide.document.experiment.view.target else "e_out")
+        return filled(words, numbers and truth.masked(numbers, self._guide.document.experiment.view.target))
 
     def _show_hint(self) -> None:
         self._hinted = self._guide.step and self._guide.step.challenge

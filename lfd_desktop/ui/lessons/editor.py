@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -25,7 +25,10 @@ from lfd_desktop.model.lessons.lesson import PANELS, Lesson, Step, by_path
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import preferences, theme
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.file_menu import FileMenu
+from lfd_desktop.ui.jobs import timer
+from lfd_desktop.ui.lessons import drafts
 from lfd_desktop.ui.lessons.guide import Guide
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.cards import button, row
@@ -40,29 +43,30 @@ _CONTROLS = PANELS | {
 _HELP = "Write {e_in} for a live figure, E_in for a subscript, and **stars** for bold."
 
 
+@guarded
 class Editor(QDialog):
-    def __init__(self, guide: Guide, files: FileMenu, start: Callable[[Lesson, int], object]) -> None:
+    def __init__(self, guide: Guide, files: FileMenu) -> None:
         super().__init__(files.window)
         self.setObjectName("lesson_editor")
         self.setWindowTitle("Write a lesson")
-        self._guide, self._files, self._start = guide, files, start
-        self._draft = preferences.folder() / f"draft{lessons.SUFFIX}"
-        self.lesson = self._saved = _BLANK
+        self._guide, self._files = guide, files
+        self._draft: drafts.Draft | None = None
+        self.lesson = self._saved = self._kept = _BLANK
+        self._others = button("Open another draft", self._take_draft)
         self.name, self.title, self.formula = (QLineEdit(maxLength=most) for most in (200, 200, 600))
         self.steps, self.controls, self.text, self.message = QListWidget(), QListWidget(), QPlainTextEdit(), Text()
         self._fields = QWidget()
-        self._keeping = QTimer(self, singleShot=True, interval=300)
+        self._keeping = timer(self, 300, self.keep_draft, once=True)
         self._lay_out()
         self._connect()
-        if self._draft.exists():
-            self._attempt(lambda: self._show(lessons.decode(self._draft.read_bytes()), 0))
-        self._show(self.lesson, 0)
+        self._show(_BLANK, 0)
+        self._take_draft(newest=True)
 
     def add_scene(self) -> None:
         steps, place = self.lesson.steps, self.steps.currentRow() + 1
         self.show()
         if self._attempt(lambda: limits.within(len(steps) + 1, limits.LESSON_STEPS, "steps in one lesson")):
-            step = lessons.with_scene(Step(f"Step {len(steps) + 1}"), self._guide.player.snapshot())
+            step = lessons.with_scene(Step(f"Step {len(steps) + 1}"), self._guide.document.experiment)
             self._show(replace(self.lesson, steps=(*steps[:place], step, *steps[place:])), place)
             self.title.setFocus()
             self.title.selectAll()
@@ -80,7 +84,7 @@ class Editor(QDialog):
             self.message.say(markup.Verbatim(f"Saved {path.name}. Students open it like any other file."), "muted")
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._keep()
+        self.keep_draft()
 
     def _remove(self) -> None:
         steps, place = self.lesson.steps, self.steps.currentRow()
@@ -102,7 +106,7 @@ class Editor(QDialog):
 
     def _try(self) -> None:
         if self._attempt(lambda: lessons.check(self.lesson)):
-            self._start(self.lesson, self.steps.currentRow())
+            self._guide.open(self.lesson, self.steps.currentRow())
 
     def _edit(self, make: Callable[[Step], Step]) -> None:
         if (place := self.steps.currentRow()) >= 0:
@@ -150,13 +154,42 @@ class Editor(QDialog):
                 ticked = name in (step.controls or ())
                 self.controls.item(i).setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
 
-    def _keep(self) -> None:
+    def release_draft(self) -> None:
+        """As the window closes."""
+        self.keep_draft()
+        if self._draft:
+            self._draft.release()
+
+    def keep_draft(self) -> None:
         self._keeping.stop()
-        try:
-            self._draft.parent.mkdir(parents=True, exist_ok=True)
-            lessons.save(self.lesson, self._draft)
-        except (OSError, Refusal):
-            self.message.say("The draft cannot be kept between starts. Save the lesson.", "warning")
+        if self.lesson != self._kept:
+            self._draft = self._draft or drafts.Draft()
+            try:
+                self._draft.write(self.lesson)
+                self._kept = self.lesson
+            except Refusal:
+                self.message.say("The draft cannot be kept between starts. Save the lesson.", "warning")
+
+    def _take_draft(self, newest: bool = False) -> None:
+        """The newest draft that no window has open, or else the next by name. A damaged one is only named."""
+        self.keep_draft()
+        paths, before, damage = drafts.waiting(), self._draft, []
+        if before and not newest:
+            paths.sort(key=lambda path: (path < before.path, path))
+        for path in paths if self.lesson == self._kept else ():
+            draft = drafts.Draft(path)
+            try:
+                self._kept, self._draft = draft.read(), draft
+            except Refusal as refusal:
+                damage.append(f"{refusal} That draft is left as it is, to be mended in a text editor.")
+                draft.release()
+                continue
+            if before:
+                before.release()
+            self._show(self._kept, 0)
+            break
+        self.message.say(markup.Verbatim(" ".join(damage)), "warning")
+        self._others.setVisible(bool(drafts.waiting()))
 
     def _attempt(self, action: Callable[[], object]) -> bool:
         try:
@@ -171,7 +204,6 @@ class Editor(QDialog):
         return QMessageBox.question(self, self.windowTitle(), question) == QMessageBox.StandardButton.Yes
 
     def _connect(self) -> None:
-        self._keeping.timeout.connect(self._keep)
         self.title.returnPressed.connect(self.text.setFocus)
         self.name.textEdited.connect(self._rename)
         self.title.textEdited.connect(lambda title: self._set(title=title))
@@ -196,7 +228,8 @@ class Editor(QDialog):
         for title, widget in (rows | {"&Show only": self.controls}).items():
             form.addRow(title, widget)
         retake = button(
-            "Use the present scene", lambda: self._edit(lambda s: lessons.with_scene(s, self._guide.player.snapshot()))
+            "Use the present scene",
+            lambda: self._edit(lambda s: lessons.with_scene(s, self._guide.document.experiment)),
         )
         form.addRow("", row(Text("With none ticked, all are shown.", "muted", "small", wrap=False), None, retake))
         moves = button("Up", lambda: self.move_step(-1)), button("Down", lambda: self.move_step(+1))
@@ -207,7 +240,7 @@ class Editor(QDialog):
         grid.addWidget(self._fields, 0, 1, 3, 1)
         grid.addWidget(self.message, 3, 0, 1, 2)
         ends = button("Try it", self._try), button("Save as…", self._save, main=True), button("Close", self.hide)
-        grid.addWidget(row(*starts, None, *ends), 4, 0, 1, 2)
+        grid.addWidget(row(*starts, self._others, None, *ends), 4, 0, 1, 2)
         grid.setColumnStretch(1, 1)
         self.resize(theme.px(820), theme.px(480))
 

@@ -1,6 +1,7 @@
 """The lesson being followed. The user's own work is set aside meanwhile, and comes back when the lesson closes."""
 
-from collections.abc import Callable
+from collections.abc import Hashable
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,7 +11,8 @@ from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.lessons import claims, scenes
 from lfd_desktop.model.lessons.lesson import Lesson, Settings, Step
 from lfd_desktop.model.settings.experiment import Experiment
-from lfd_desktop.ui.document import Unsaved
+from lfd_desktop.model.settings.schema import put
+from lfd_desktop.ui.document import Origin, Work
 from lfd_desktop.ui.lessons import progress
 from lfd_desktop.ui.player import Player
 
@@ -18,6 +20,7 @@ from lfd_desktop.ui.player import Player
 class Guide(QObject):
     changed = Signal()
     progressed = Signal()
+    left = Signal(object)  # the work in the steps of a lesson that has been closed
 
     def __init__(self, player: Player) -> None:
         super().__init__(player)
@@ -26,13 +29,11 @@ class Guide(QObject):
         self.index = 0
         self.free = False  # every control is shown, not only the step's
         self.answers: dict[int, int] = {}  # by step
-        self.aside: Unsaved | None = None  # the work that was set aside, if it has never been saved
-        self._scene = self._staged = Experiment()  # as the step opened, and after its reveal or solution
-        self._own_work: Callable[[], None] = lambda: None
-        self._as_left: dict[int, Callable[[], None]] = {}
-        self._worked_on: set[int] = set()  # steps that were left with work in them
-        self._turning = False
-        self.document.replaced.connect(self._notice_other_work)
+        self._file: Path | None = None
+        self._scene = Experiment()  # as the step opened
+        self._own_work: Work | None = None
+        self._as_left: dict[int, Work] = {}
+        self._kept: set[int] = set()  # steps that were left with work in them
 
     @property
     def step(self) -> Step | None:
@@ -42,52 +43,48 @@ class Guide(QObject):
     def diagram(self) -> str:
         return self.step.diagram if self.step and not self.free else ""
 
-    @property
-    def only_trying(self) -> bool:
-        """Moving a step's own controls is not work to keep. Placing points is, and so is wandering off."""
-        data = self.document.experiment.data
-        by_hand = data.edited and all(data.points != scene.data.points for scene in (self._scene, self._staged))
-        return self.lesson is not None and not (self.free or by_hand or self.document.only is None)
+    def unsaved(self) -> dict[Hashable, Work]:
+        """The user's own work under None, and that in a lesson under each step's number."""
+        own = self._own_work or self.document.work
+        works: dict[Hashable, Work] = {index: self._as_left[index] for index in self._kept}
+        if self._holds_work():
+            works[self.index] = self.document.work
+        return works | ({None: own} if own.modified else {})
 
-    def steps_with_work(self) -> list[int]:
-        """The present one first."""
-        steps = self._worked_on | ({self.index} if self.lesson and not self.only_trying else set())
-        return sorted(steps, key=lambda index: (index != self.index, index))
-
-    def open(self, lesson: Lesson, index: int = 0) -> None:
-        if self.lesson is None:
-            self.aside = self.player.unsaved()
-            self._own_work = self._set_aside()
-        self.lesson, self.index, self.answers, self._as_left = lesson, index, {}, {}
-        self._worked_on.clear()
-        self.reset()
+    def open(self, lesson: Lesson, index: int = 0, file: Path | None = None) -> None:
+        self._own_work = self._own_work or self.document.work
+        self._leave_steps()
+        self.lesson, self._file = lesson, file and file.absolute()
+        self._turn_to(index)
 
     def close(self) -> None:
-        if self.lesson:
-            self._forget()
-            self._own_work()
+        if own := self._own_work:
+            self._leave_steps()
+            self._own_work, self.document.only = None, None
+            self.document.bring_back(own)
             self.changed.emit()
 
     def go(self, index: int) -> None:
         """A step that was experimented on is found again as it was left."""
         if self.lesson and 0 <= index < len(self.lesson.steps) and index != self.index:
-            if self.document.modified or self.index in self.answers:
-                self._as_left[self.index] = self._set_aside()
-            if self.document.modified and not self.only_trying:
-                self._worked_on.add(self.index)
-            self.index = index
-            self._turn(self._as_left.pop(index, None))
+            if self.document.work.past or self.index in self.answers:
+                self._as_left[self.index] = self.document.work
+            if self._holds_work():
+                self._kept.add(self.index)
+            self._turn_to(index)
 
     def reset(self) -> None:
+        """An edit like any other, so Undo brings back what was there."""
         self.answers.pop(self.index, None)
-        self._worked_on.discard(self.index)
-        self._turn(None)
+        self.player.pause()
+        self.document.edit(lambda _: self._scene)
+        self.set_free(False)
 
     def set_free(self, free: bool) -> None:
         self.free = free
         self._restrict()
         self.changed.emit()
-        self.document.changed.emit()
+        self.document.update()
 
     def answer(self, choice: int) -> None:
         if self.lesson and self.step and (question := self.step.question):
@@ -95,14 +92,14 @@ class Guide(QObject):
             if first:
                 self._apply(self.document.experiment, question.reveal)
                 if question.play and not self.player.playing:
-                    self.player.toggle()
+                    self.player.play()
             if not self.step.challenge:
                 progress.note(self.lesson, self.step)
             self.changed.emit()
 
     def show_solution(self) -> None:
         if self.step and self.step.challenge:
-            self._apply(self._scene, self.step.challenge.solution)
+            self._apply(put(self._scene, {"step": self.player.wanted}), self.step.challenge.solution)
 
     def verdict(self, numbers: Numbers | None) -> str:
         """Of the step's challenge: "solved", "open", or "strayed" when other settings than its own were moved."""
@@ -122,20 +119,16 @@ class Guide(QObject):
 
     def _apply(self, start: Experiment, settings: Settings) -> None:
         self.document.edit(lambda _: scenes.staged(start, settings))
-        self._staged = self.document.experiment
-        if "step" in settings:
-            self.player.jump(self.document.experiment.step)
 
-    def _turn(self, restore: Callable[[], None] | None) -> None:
-        if not (self.lesson and (step := self.step)):
-            return
+    def _turn_to(self, index: int) -> None:
+        assert self.lesson
+        self.index, step = index, self.lesson.steps[index]
         self._scene, self.free = lessons.scene_of(self.lesson, step), False
         self._restrict()
-        self._turning = True
-        try:
-            restore() if restore else self.document.open(self._scene)
-        finally:
-            self._turning = False
+        self._kept.discard(index)
+        sources = (*(self._own_work.origin.sources if self._own_work else ()), *filter(None, [self._file]))
+        origin = Origin(sources=sources, title=f"step {index + 1} of “{self.lesson.title}”")
+        self.document.bring_back(self._as_left.pop(index, Work(self._scene, origin, self._scene)))
         if not (step.question or step.challenge):
             progress.note(self.lesson, step)
         self.changed.emit()
@@ -144,20 +137,13 @@ class Guide(QObject):
         controls = None if self.free or self.step is None else self.step.controls
         self.document.only = None if controls is None else frozenset(controls)
 
-    def _set_aside(self) -> Callable[[], None]:
-        restore, playhead = self.document.set_aside(), self.player.snapshot().step
+    def _holds_work(self) -> bool:
+        step, document = self.step, self.document
+        return step is not None and document.modified and scenes.holds_work(step, self._scene, document.experiment)
 
-        def bring_back() -> None:
-            restore()
-            self.player.jump(playhead)
-
-        return bring_back
-
-    def _notice_other_work(self) -> None:
-        if self.lesson and not self._turning:
-            self._forget()
-            self.changed.emit()
-
-    def _forget(self) -> None:
-        self.lesson, self.aside, self.document.only, self._as_left = None, None, None, {}
-        self._worked_on.clear()
+    def _leave_steps(self) -> None:
+        """No question is asked, since a class may be watching."""
+        works = [work for key, work in self.unsaved().items() if key is not None]
+        self.lesson, self.answers, self._as_left, self._kept = None, {}, {}, set()
+        if works:
+            self.left.emit(works)

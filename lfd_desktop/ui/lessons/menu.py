@@ -60,23 +60,17 @@ class LessonMenu(QObject):
     def editor(self) -> "Editor":
         from lfd_desktop.ui.lessons.editor import Editor  # few need it, and it would slow the start
 
-        self._editor = self._editor or Editor(self._guide, self._files, self.start)
+        self._editor = self._editor or Editor(self._guide, self._files)
         return self._editor
-
-    def start(self, lesson: Lesson, index: int = 0) -> None:
-        if self.may_drop_step():
-            self._guide.open(lesson, index)
 
     def start_named(self, name: str) -> None:
         """`pocket`, or `pocket/2` for its second step."""
         name, _, step = name.partition("/")
-        self.start(lessons.course()[name], int(step or 1) - 1)
+        self._guide.open(lessons.course()[name], int(step or 1) - 1)
 
-    def leave(self) -> bool:
-        """Close the lesson, if the user agrees."""
-        if agreed := self.may_drop_step():
-            self._guide.close()
-        return agreed
+    def release_draft(self) -> None:
+        if self._editor:
+            self._editor.release_draft()
 
     def show_card(self) -> None:
         """On whichever page or view is on top, with its present figures."""
@@ -84,6 +78,7 @@ class LessonMenu(QObject):
         if host is not self._host:
             if self._host:
                 self._host.lead(None)
+                self.card.setParent(self._files.window)  # its column may be about to be deleted
             if host:
                 host.lead(self.card)
             self._host = host
@@ -98,15 +93,7 @@ class LessonMenu(QObject):
 
     def _start_next(self) -> None:
         if lesson := self._next_lesson():
-            self.start(lesson)
-
-    def may_drop_step(self) -> bool:
-        """Show each step that has work in it, and ask about that."""
-        for index in self._guide.steps_with_work():
-            self._guide.go(index)
-            if not self._files.ask_to_save():
-                return False
-        return True
+            self._guide.open(lesson)
 
     def _connect(self) -> None:
         guide, menu = self._guide, self._actions.submenus["course"]
@@ -115,7 +102,7 @@ class LessonMenu(QObject):
             "lesson_previous": lambda: guide.go(guide.index - 1),
             "lesson_reset": guide.reset,
             "lesson_free": lambda: guide.set_free(not guide.free),
-            "lesson_close": self.leave,
+            "lesson_close": guide.close,
             "lesson_add": lambda: self.editor.add_scene(),
             "lesson_edit": lambda: self.editor.show(),
             "lesson_forget": self._forget_progress,
@@ -130,7 +117,7 @@ class LessonMenu(QObject):
         for number, lesson in enumerate(lessons.course().values(), 1):
             done = progress.done(lesson)
             state = "\t✓" if all(done) else f"\t{sum(done)} of {len(done)}" if any(done) else ""
-            menu.addAction(f"{number}. {lesson.title}{state}", partial(self.start, lesson))
+            menu.addAction(f"{number}. {lesson.title}{state}", partial(self._guide.open, lesson, 0))
 
     def _forget_progress(self) -> None:
         progress.reset()

@@ -12,6 +12,7 @@ from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.widgets.controls import Control, control
 from lfd_desktop.ui.widgets.labels import Text
 
@@ -162,6 +163,7 @@ class Card(QFrame):
         return keys
 
 
+@guarded
 class Column(QScrollArea):
     """A side column of cards, which scrolls when it must."""
 

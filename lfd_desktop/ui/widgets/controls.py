@@ -27,10 +27,12 @@ from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import Setting, get
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.labels import Text
 
 
+@guarded
 class Combo(QComboBox):
     """A click leaves the focus alone, so that Space still plays; and the wheel scrolls the column, not the choice."""
 
@@ -58,6 +60,7 @@ class Combo(QComboBox):
         event.ignore()
 
 
+@guarded
 class Track(QSlider):
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -75,6 +78,7 @@ class Track(QSlider):
         event.ignore()
 
 
+@guarded
 class Field(QLineEdit):
     """A line of text that an update from the document never overwrites while it is being typed."""
 

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.model.explain import text
 from lfd_desktop.ui import theme
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.board import ARROWS
 from lfd_desktop.ui.widgets.marks import Curve, Extent, Mark, Note
@@ -77,6 +78,7 @@ def _brightness(colour: QColor) -> float:
     return 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
 
 
+@guarded
 class _Key(pg.GraphicsWidget):
     """Part of the scene, so that exports have it."""
 
@@ -103,6 +105,7 @@ class _Key(pg.GraphicsWidget):
             markup.write(painter, bar.right() + 3, top + share * bar.height(), said, "muted", font, (0, share))
 
 
+@guarded
 class HeatMap(Plot):
     """Cell (row, column) is centred on x = column, y = row. Arrow keys point at a cell, and Enter clicks it."""
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
 from lfd_desktop.ui import theme
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.typeset import typeset
 
@@ -47,6 +48,7 @@ class Text(QLabel):
 _BY_KEYBOARD = Qt.TextInteractionFlag.LinksAccessibleByKeyboard
 
 
+@guarded
 class Steady(QWidget):
     """Holds a label that changes on every frame, so that the column is laid out again only if its height changes."""
 
@@ -90,6 +92,7 @@ class Tile(QWidget):
         self.remark.say(remark)
 
 
+@guarded
 class Formula(QWidget):
     """Typeset LaTeX, shrunk if it must be. Typesetting takes 10 ms, so live numbers belong in a `Text`."""
 
@@ -128,6 +131,7 @@ class Formula(QWidget):
         return typeset(self._latex, pixels, theme.colour("ink").name(), self.devicePixelRatioF())
 
 
+@guarded
 class NumberGrid(QWidget):
     """Rows of short cells under a heading row, cheap enough to change on every frame."""
 

@@ -6,10 +6,12 @@ import pyqtgraph as pg
 from PySide6.QtGui import QPainter
 
 from lfd_desktop.ui import theme
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.marks import Mark
 
 
+@guarded
 class Legend(pg.GraphicsWidget):
     def __init__(self) -> None:
         super().__init__()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsObject
 
 from lfd_desktop.model.explain import text
 from lfd_desktop.ui import theme
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.legend import Legend
 from lfd_desktop.ui.widgets.marks import Extent, Mark
@@ -18,6 +19,7 @@ from lfd_desktop.ui.widgets.marks import Extent, Mark
 Span = tuple[float, float]
 
 
+@guarded
 class Layer(QGraphicsObject):
     """Marks that change together. A `cached` layer is painted once, however often those around it change."""
 
@@ -52,6 +54,7 @@ class Layer(QGraphicsObject):
             mark.paint(painter, extent)
 
 
+@guarded
 class _Axis(pg.AxisItem):
     def paint(self, painter: QPainter, *rest: Any) -> None:
         painter.setClipRect(self.boundingRect().adjusted(-2, -2, 2, 2))  # Qt's SVG would keep the last item's clip
@@ -76,6 +79,7 @@ def _tick(value: float, spacing: float) -> str:
     return text.number(value, max(digits, 4) if abs(value) < 1e4 else digits)
 
 
+@guarded
 class Plot(pg.PlotWidget):
     """`draw` replaces what the plot shows. For parts that change at different rates, make a `layer` for each."""
 
@@ -136,8 +140,12 @@ class Plot(pg.PlotWidget):
         self._main = self._main or self.layer()
         self._main.draw(*marks)
 
-    def wipe(self) -> None:
+    def forget_parts(self) -> None:
+        """Every part of the picture counts as new again."""
         self._keys.clear()
+
+    def wipe(self) -> None:
+        self.forget_parts()
         for layer in self._layers:
             layer.draw()
 

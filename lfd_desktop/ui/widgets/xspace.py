@@ -1,24 +1,18 @@
-"""A plot of the data in its own units, which knows how to draw points, hypotheses and the target."""
+"""The axes of the data in its own units, and marks for points and lines."""
 
-from collections.abc import Callable
 from typing import Any
 
 import contourpy
 import numpy as np
-from numpy.typing import NDArray
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.data.features import Features
-from lfd_desktop.core.data.targets import Clouds, Target, UniformTarget
-from lfd_desktop.core.learning.losses import theta
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings.experiment import View
 from lfd_desktop.model.settings.setup import Data
-from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Shade
+from lfd_desktop.ui.widgets.marks import Dots, Mark
 from lfd_desktop.ui.widgets.markup import Verbatim
 from lfd_desktop.ui.widgets.plot import Plot
 
-CELL = 3  # pixels between scores; the contour between them is good to a fraction of a pixel
 SHADING = 0.24
 
 
@@ -70,16 +64,8 @@ def sticks(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> tuple[Floats, Floa
     return np.c_[x0, x1, gaps].ravel(), np.c_[y0, y1, gaps].ravel()
 
 
-def sign_levels(scores: Floats) -> NDArray[np.uint8]:
-    return np.uint8(128) + (scores > 0) * np.uint8(70) - (scores < 0) * np.uint8(70)
-
-
-def probability_levels(scores: Floats) -> NDArray[np.uint8]:
-    return (255 * theta(np.nan_to_num(scores)) + 0.5).astype(np.uint8)
-
-
 class XSpace(Plot):
-    """Call `frame_data` first. Hypotheses depend on what is in view, so draw them again on `reframed`.
+    """Call `frame_data` first.
 
     The `kind` is "plane" (two inputs), "graph" (y against one input), "pair" (two of more inputs) or
     "predicted" (a regression on several). In the last two no hypothesis can be drawn truthfully.
@@ -144,45 +130,3 @@ class XSpace(Plot):
 
     def points(self, labelled: bool = True) -> list[Mark]:
         return data_dots(self.data, *self.places(), labelled)
-
-    def grid(self, cell: float = CELL) -> tuple[Floats, Floats]:
-        """Evenly spaced x and y that cover the view, `cell` pixels apart."""
-        extent = self.extent
-        cell = 1.5 if extent.exporting and cell == CELL else cell
-        return (
-            np.linspace(extent.left, extent.right, int(extent.width / cell) + 2),
-            np.linspace(extent.bottom, extent.top, int(extent.height / cell) + 2),
-        )
-
-    @np.errstate(all="ignore")
-    def scores(self, features: Features, w: Floats, cell: float = CELL) -> Floats:
-        """wᵀΦ(x) over `grid(cell)`: a row for each y, or just one row when there is one input."""
-        across, up = self.grid(cell)
-        return (features(across[:, None]) @ w)[None] if self.kind == "graph" else features.on_grid(w, across, up)
-
-    def trace(self, scores: Floats, cell: float = CELL) -> tuple[Floats, Floats]:
-        """The curve of a regression, or the boundary where the scores cross 0."""
-        across, up = self.grid(cell)
-        if self.data.is_regression:
-            return across, np.where(np.isfinite(scores[0]), scores[0], np.nan)
-        return contour(across, up[[0, -1]], scores[[0, 0]]) if self.kind == "graph" else contour(across, up, scores)
-
-    def hypothesis(self, features: Features, w: Floats, cell: float = CELL, **look: Any) -> list[Mark]:
-        """One hypothesis as a `Curve` with this look, or nothing where that would mislead."""
-        return [Curve(*self.trace(self.scores(features, w, cell), cell), **look)] if self.draws_hypotheses else []
-
-    def shade(self, scores: Floats, levels: Callable[[Floats], NDArray[np.uint8]] = sign_levels) -> Shade:
-        extent, (rows, columns) = self.extent, scores.shape
-        half_x = (extent.right - extent.left) / (columns - 1) / 2
-        half_y = (extent.top - extent.bottom) / max(rows - 1, 1) / 2
-        box = extent.left - half_x, extent.right + half_x, extent.bottom - half_y, extent.top + half_y
-        return Shade(levels(scores), box, alpha=SHADING)
-
-    def target(self, target: Target | None) -> list[Mark]:
-        if target is None:
-            return []
-        look: dict[str, Any] = {"role": "e_out", "width": 2, "dash": "dot"}
-        if isinstance(target, UniformTarget):
-            return self.hypothesis(target.features, target.w[0], label="target f", **look)
-        assert isinstance(target, Clouds)
-        return [Curve(*self.trace(target.on_grid(*self.grid())), label="best boundary", **look)]

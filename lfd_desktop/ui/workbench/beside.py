@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.model.explain import text
+from lfd_desktop.model.families.linear.family import LinearModels
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.transform import features_of
@@ -33,6 +34,8 @@ class Beside(QWidget):
 class PlotBeside(Beside):
     """A plot with a caption. `draw` is called whenever there are figures with training points."""
 
+    needs_weights = True
+
     def __init__(self, player: Player, selection: Selection, plot: Plot) -> None:
         super().__init__(player, selection)
         self.plot, self.caption = plot, Text("", "muted", "small")
@@ -49,7 +52,7 @@ class PlotBeside(Beside):
         measured = self.player.measured
         for choice in self.choices:
             choice.refresh(self.document.experiment)
-        if measured and measured.e_in.n:
+        if measured and measured.e_in.n and (measured.run.family.linear or not self.needs_weights):
             self.draw(measured)
         else:
             self.plot.wipe()
@@ -57,6 +60,13 @@ class PlotBeside(Beside):
 
     def draw(self, measured: Measurements) -> None:
         raise NotImplementedError
+
+    @property
+    def linear(self) -> LinearModels:
+        """For the views that only linear models offer."""
+        linear = self.player.run.family.linear
+        assert linear
+        return linear
 
     def choose_features(self, name: Callable[[int, str], str]) -> list[Choice]:
         def options(experiment: Experiment) -> dict[int, str]:

@@ -1,140 +1,126 @@
-"""The workbench's picture: points, boundary, mistakes, and the update under way."""
-
-from typing import Any
+"""What the workbench shows on its canvas: the run at the playhead, the pins, and the point under the mouse."""
 
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.features import Polynomial
-from lfd_desktop.core.learning.losses import LOGISTIC, theta
+from lfd_desktop.core.learning.losses import theta
+from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.runs.measurements import Measurements
-from lfd_desktop.model.runs.pins import LETTERS, same_axes
+from lfd_desktop.model.runs.pins import LETTERS, hypothesis_of, same_axes
 from lfd_desktop.model.runs.run import Run
-from lfd_desktop.model.settings.transform import features_of
+from lfd_desktop.model.settings.experiment import Pin
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.player import Player
+from lfd_desktop.ui.widgets.canvas import Canvas
 from lfd_desktop.ui.widgets.marks import Arrow, Bars, Curve, Dots, Mark, Note
 from lfd_desktop.ui.widgets.markup import Verbatim
-from lfd_desktop.ui.widgets.xspace import XSpace, point_size, probability_levels, sign_levels, sticks
+from lfd_desktop.ui.widgets.xspace import point_size, sticks
 from lfd_desktop.ui.workbench.selection import Selection
 
 _SLOW = 10  # steps a second at which the eye can still follow the picked point
 _RESIDUALS_UP_TO = 2000
 
 
-class Canvas(XSpace):
+class RunCanvas(Canvas):
     def __init__(self, player: Player, selection: Selection) -> None:
         super().__init__("Canvas")
         self.setObjectName("canvas")
-        self.player, self.selection = player, selection
-        self._shading, self._points, self._rings = self.layer(), self.layer(cached=True), self.layer()
-        self._fixed, self._boundary, self._lit = self.layer(cached=True), self.layer(), self.layer()
-        self.tool_layer = self.layer()
-        self._predictions: Floats | None = None
-        self._framing = False
-        self.reframed.connect(self.refresh)
+        self.player, self.selection, self.tool_layer = player, selection, self.layer()
+        self._pins: tuple[tuple[Pin, ...], list[Hypotheses]] = (), []
         selection.changed.connect(self._draw_lit)
 
-    def places(self) -> tuple[Floats, Floats]:
-        across, up = super().places()
-        return across, up if self._predictions is None or len(self._predictions) != len(up) else self._predictions
-
     def refresh(self) -> None:
-        if self._framing:
-            return
-        experiment, player = self.player.document.experiment, self.player
+        self.follow(self.player.run.setup.data, self.player.document.experiment.view, self._paint_run)
+
+    def _paint_run(self) -> None:
+        player, document = self.player, self.player.document
+        if player.run.setup.data is not self.data and player.run.setup.data != self.data:
+            return  # a refresh is on its way
         run, measured = player.run, player.measured
-        self._framing, self._predictions = True, None
-        try:
-            self.frame_data(run.setup.data, experiment.view)
-        finally:
-            self._framing = False
         if self.kind == "predicted" and measured:
-            self._predictions = run.scores(measured.g)
-        if self.is_new(
-            "points", self.data, self.pair, measured.g.tobytes() if measured and self.kind == "predicted" else 0
-        ):
-            self._points.draw(*self.points())
-        if self.is_new("fixed", run.target, experiment.view.target, experiment.pins, self.extent, self.data.columns):
-            self._fixed.draw(*self.target(run.target if experiment.view.target else None), *self._ghosts())
-        if measured is None or not (measured.g.any() or (measured.e_in.n and player.document.shows("timeline"))):
+            self.predictions = run.scores(measured.g)
+        self.show_points()
+        if self.is_new("pins", document.experiment.pins, self.extent, self.data.columns):
+            self.thin.draw(*self._ghosts())
+        if measured is None or (measured.g.is_blank and not (measured.e_in.n and document.shows("timeline"))):
             self.is_new("hypothesis")
-            for layer in (self._shading, self._boundary, self._rings):
-                layer.draw()
+            self.show_fit(None, "")
+            self.rings.draw()
         else:
-            w, g = player.drawn(measured.t)
-            if self.is_new("hypothesis", run, w.tobytes(), g.tobytes(), self.extent, self.pair, player.document.only):
-                self._draw_hypothesis(measured, w, g)
+            current, g = player.drawn(measured.t)
+            if self.is_new("hypothesis", run, current, g, self.extent, self.pair, document.only):
+                self._draw_hypothesis(measured, current, g)
         self._draw_lit()
 
     def _ghosts(self) -> list[Mark]:
         experiment, marks = self.player.document.experiment, list[Mark]()
-        for i, pin in enumerate(experiment.pins):
+        if experiment.pins != self._pins[0]:
+            self._pins = experiment.pins, [hypothesis_of(pin) for pin in experiment.pins]
+        for i, (pin, h) in enumerate(zip(*self._pins, strict=True)):
             if same_axes(experiment, pin):
-                features, label = features_of(pin.setup.data, pin.setup.model), f"{LETTERS[i]}: {pin.label[:60]}"
-                marks += self.hypothesis(
-                    features, np.array(pin.weights), width=6, alpha=0.5, role=f"series{i}", label=Verbatim(label)
-                )
+                label = Verbatim(f"{LETTERS[i]}: {pin.label[:60]}")
+                marks += self.line(h, width=6, alpha=0.5, role=f"series{i}", label=label)
         return marks
 
-    def _draw_hypothesis(self, measured: Measurements, w: Floats, g: Floats) -> None:
-        run, real = measured.run, self.data.is_regression
-        shading, lines = list[Mark](), list[Mark]()
-        if self.draws_hypotheses:
-            if run.rule.pockets and self.player.document.shows("timeline"):
-                lines += self.hypothesis(run.features, w, role="ghost", width=1.5, label="current w")
-            scores = self.scores(run.features, g)
-            name = ("pocket " if run.rule.pockets else "") + ("g⁻" if measured.e_val.n else "g")
-            lines.append(Curve(*self.trace(scores), width=2.6, label=name))
-            if not real:
-                shading.append(self.shade(scores, probability_levels if _is_logistic(run) else sign_levels))
-        elif real:
-            ends = self.extent.left, self.extent.right
-            lines.append(Curve(ends, ends, role="ghost", width=1.5, label="predicted = actual"))
-        across, up = (place[run.train_rows] for place in self.places())
-        if not (real or measured.g.any()):
-            self._rings.draw(Note(1, 1, "w = 0 gets every point wrong", (1, 0), True, True, role="muted"))
-        elif not real:
-            wrong = measured.e_in.errors > 0
-            size = point_size(len(self.data.points))
-            look: dict[str, Any] = {"size": 1.75 * size, "fill": "ring", "alpha": min(1, size / 9)}
-            missed = np.flatnonzero(self.data.points.held)[measured.e_val.errors > 0]
-            self._rings.draw(
-                Dots(across[wrong], up[wrong], label="mistake", **look),
-                Dots(self.places()[0][missed], self.places()[1][missed], role="e_val", **look),
-            )
+    def _draw_hypothesis(self, measured: Measurements, current: Hypotheses, g: Hypotheses) -> None:
+        run, pockets = measured.run, measured.run.frames[0].current is not None
+        under, beside, rings = list[Mark](), list[Mark](), list[Mark]()
+        if pockets and self.player.document.shows("timeline"):
+            beside = self.line(current, role="ghost", width=1.5, label="current w")
+        if self.data.is_regression:
+            if self.kind == "graph" and run.train.n <= _RESIDUALS_UP_TO:
+                across, up = (place[run.train_rows] for place in self.places())
+                bars = sticks(across, up, across, run.scores_on(g, run.train)[0])
+                under = [Curve(*bars, 1.5 if len(up) < 200 else 1, role="minus", label="residual")]
+        elif measured.g.is_blank:
+            said = "w = 0 gets every point wrong" if run.family.linear else "With no member yet, every point is wrong"
+            rings = [Note(1, 1, said, (1, 0), True, True, role="muted")]
         else:
-            self._rings.draw()
-            if self.kind == "graph" and len(up) <= _RESIDUALS_UP_TO:
-                bars = sticks(across, up, across, run.train.scores(g[None])[0])
-                shading.append(Curve(*bars, 1.5 if len(up) < 200 else 1, role="minus", label="residual"))
-        self._shading.draw(*shading)
-        self._boundary.draw(*lines)
+            missed = np.flatnonzero(self.data.points.held)[measured.e_val.errors > 0]
+            wrong = run.train_rows[measured.e_in.errors > 0]
+            rings = [self.ringed(wrong, label="mistake"), self.ringed(missed, role="e_val")]
+        name = ("pocket " if pockets else "") + ("g⁻" if measured.e_val.n else "g")
+        self.show_fit(g, name, run.family.gives_probability, under, beside)
+        self.rings.draw(*rings)
 
     def _draw_lit(self) -> None:
-        player, marks = self.player, list[Mark]()
+        player, marks, hovered = self.player, list[Mark](), self.selection.hovered
         (across, up), size = self.places(), max(point_size(len(self.data.points)), 8)
         measured, lit = player.measured, self.selection.lit
         if measured and measured.run.setup.data != self.data:
             return  # a refresh is on its way
+        if measured and hovered is not None and hovered < len(up):
+            rows = measured.run.train_rows[measured.g.rows_behind(self.data.points.x[hovered])]
+            spokes = sticks(
+                np.full(len(rows), across[hovered]), np.full(len(rows), up[hovered]), across[rows], up[rows]
+            )
+            near = [
+                Curve(*spokes, 1.5, role="picked"),
+                Dots(across[rows], up[rows], size + 13, fill="ring", role="picked"),
+            ]
+            marks += near * bool(len(rows)) + self._score_of(hovered, measured, len(rows))
         if len(lit := lit[lit < len(up)]):
             marks.append(Dots(across[lit], up[lit], size + 8, fill="ring", role="accent"))
         if measured and player.document.shows("timeline") and not (player.playing and player.rate > _SLOW):
-            run, t = measured.run, measured.t - player.gliding
+            run, t = measured.run, measured.t - (player.glided < 1)
             if (n := run.picked(t)) is not None:
                 row = run.train_rows[n]
                 marks += [*self._arrows(run, t), Dots(across[row], up[row], size + 17, fill="ring", role="picked")]
-        if measured and self.selection.hovered is not None and self.selection.hovered < len(up):
-            marks += self._score_of(self.selection.hovered, measured)
-        self._lit.draw(*marks)
+        self.over.draw(*marks)
 
     def _arrows(self, run: Run, t: int) -> list[Mark]:
         """w + y·x as vectors in the plane, without w₀. Both shrink alike if they would leave the view."""
-        features = run.features
-        if run.rule.has_loss or self.kind != "plane" or not isinstance(features, Polynomial) or features.order != 1:
+        linear = run.family.linear
+        features = linear.features if linear and not linear.loss_name else None
+        if self.kind != "plane" or not isinstance(features, Polynomial) or features.order != 1:
             return []
-        w, after, extent = run.w(t)[1:] * features.radius, run.w(t + 1)[1:] * features.radius, self.extent
+        w, after, extent = (
+            run.current(t).numbers()[1:] * features.radius,
+            run.current(t + 1).numbers()[1:] * features.radius,
+            self.extent,
+        )
         room = 0.4 * np.array([extent.right - extent.left, extent.top - extent.bottom])
         shrink = 1 / max(1, *np.abs(w) / room, *np.abs(after) / room)
         origin, tip, next_tip = (tuple(features.centre + shrink * v) for v in (0 * w, w, after))
@@ -144,13 +130,14 @@ class Canvas(XSpace):
             Arrow(tip, next_tip, "y·**x**", role="picked", width=2.5),
         ]
 
-    def _score_of(self, row: int, measured: Measurements) -> list[Mark]:
+    def _score_of(self, row: int, measured: Measurements, neighbours: int) -> list[Mark]:
         """The hovered point's score; for logistic loss, also its place on θ(s), in the corner across from it."""
         run, extent = measured.run, self.extent
-        s = float(run.features(self.data.points.x[row : row + 1])[0] @ measured.g)
+        s = float(run.scores(measured.g)[row])
         said = f"Point {row + 1:,}: s = {text.number(s, 3)}"
+        said += f", the mean y of its {text.count(neighbours, 'neighbour')}" if neighbours else ""
         on_left = self.places()[0][row] < (extent.left + extent.right) / 2
-        if not _is_logistic(run):
+        if not run.family.gives_probability:
             return [Note(float(on_left), 0.01, said, (float(on_left), 1), pinned=True, boxed=True)]
         width, height = theme.px(250), theme.px(110)
         x0 = extent.width - width - 6 if on_left else 6
@@ -172,7 +159,3 @@ class Canvas(XSpace):
             Dots(*at(here, theta(here)), 11, role="picked"),
             Note((left + right) / 2, top, said, (0.5, -0.2)),
         ]
-
-
-def _is_logistic(run: Run) -> bool:
-    return run.rule.has_loss and run.recipe.objective.loss is LOGISTIC

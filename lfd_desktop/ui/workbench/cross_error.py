@@ -6,6 +6,7 @@ from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.widgets.labels import Text
+from lfd_desktop.ui.widgets.markup import Verbatim
 
 
 class CrossError(Text):
@@ -15,7 +16,9 @@ class CrossError(Text):
         self._job = Job(self)
         self._key: object = None
         self._study: CrossValidation | None = None
-        self._job.finished.connect(self._show)
+        self._job.progressed.connect(self._show)
+        self._job.refused.connect(self._refuse)
+        self._job.failed.connect(lambda: self._refuse(Refusal("E_cv could not be found.")))
 
     def follow(self, experiment: Experiment) -> None:
         key = experiment.view.cross and (experiment.setup, experiment.validation.folds)
@@ -27,14 +30,18 @@ class CrossError(Text):
             try:
                 self._study = CrossValidation(experiment)
             except Refusal as refusal:
-                self.say(str(refusal), "warning")
+                self._refuse(refusal)
                 return
             self._job.start(self._study.grow(), self._study.heavy, now=0.01)
             self._show()
 
+    def _refuse(self, refusal: Refusal) -> None:
+        self._study = None
+        self.say(Verbatim(refusal), "warning")
+
     def _show(self) -> None:
-        if self._job.running or self._study is None:
-            self.say("E_cv …", "e_cv")
-        else:
-            found = self._study.numbers()
-            self.say(f"E_cv **{text.error(found['e_cv'])}** ({found['folds']:,} folds) {self._study.remark()}", "e_cv")
+        if self._job.running:
+            self.say(f"E_cv … {self._job.time_left}", "e_cv")
+        elif study := self._study:
+            found, remarks = study.results(), " ".join(study.remarks())
+            self.say(f"E_cv **{text.error(found['e_cv'])}** ({found['folds']:,} folds) {remarks}", "e_cv")

@@ -1,27 +1,26 @@
 """The cards that choose the hypothesis set and the learner. Labs show them too."""
 
-import re
+from collections.abc import Callable
 
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from lfd_desktop.core.data.features import Polynomial
-from lfd_desktop.core.learning.updates import RULES, UpdateRule
-from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.explain import text
+from lfd_desktop.model.families import FAMILIES, family_of
 from lfd_desktop.model.report import describe_size
 from lfd_desktop.model.settings import expressions
 from lfd_desktop.model.settings.experiment import Experiment
-from lfd_desktop.model.settings.transform import features_of, scaling
+from lfd_desktop.model.settings.schema import put
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.player import Player
-from lfd_desktop.ui.widgets.cards import Card, button
+from lfd_desktop.ui.widgets.cards import Card, When, button
 from lfd_desktop.ui.widgets.controls import Choice, Control, Entry, Slider
 from lfd_desktop.ui.widgets.labels import Formula, Text
 from lfd_desktop.ui.widgets.markup import Verbatim
 
 
 class _Phi(Control):
-    """Φ, typeset. A typed list stays plain text."""
+    """Φ or g, typeset. A typed list stays plain text."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, "model.hypothesis")
@@ -31,14 +30,12 @@ class _Phi(Control):
         self.row.addWidget(self._typed)
 
     def display(self, experiment: Experiment, value: str) -> None:
-        names = features_of(experiment.data, experiment.model).names
-        most = 12 if value == "custom" else 3 if "L" in names[-1] else 6
-        shown = names if len(names) <= most else (*names[: most - 2 + (most == 3)], "…", names[-1])
-        self._formula.setVisible(value != "custom")
-        self._typed.say_or_hide(Verbatim(f"Φ(x) = ({', '.join(map(text.feature, shown))})" * (value == "custom")))
-        if value != "custom":
-            latex = re.sub(r"\^(\d+)", r"^{\1}", re.sub(r"([xL])(\d+)", r"\1_{\2}", r",\, ".join(shown)))
-            self._formula.set(rf"\Phi(\mathbf{{x}}) = ({latex.replace('*', '')})")
+        family = family_of(experiment.setup)
+        self._formula.setVisible(bool(family.formula))
+        self._formula.set(family.formula)
+        names = () if family.formula or not (linear := family.single.linear) else linear.features.names
+        shown = names if len(names) <= 12 else (*names[:10], "…", names[-1])
+        self._typed.say_or_hide(Verbatim(f"Φ(x) = ({', '.join(map(text.feature, shown))})" * bool(names)))
 
 
 class _Monomials(Control):
@@ -84,54 +81,57 @@ class _OrderSlider(Slider):
         return list(super().stops(experiment))[not experiment.data.is_regression :]
 
 
+def uses(path: str) -> When:
+    """A control is shown only where the model heeds its setting."""
+    return lambda experiment: path in family_of(experiment.setup).uses
+
+
+def hint(path: str) -> Callable[[Experiment], str]:
+    return lambda experiment: family_of(experiment.setup).hint(path)
+
+
 def hypothesis_card(document: Document, title: str = "2  HYPOTHESIS SET") -> Card:
-    def polynomial(experiment: Experiment) -> bool:
-        return experiment.model.hypothesis == "polynomial"
-
-    def custom(experiment: Experiment) -> bool:
-        return experiment.model.hypothesis == "custom"
-
-    card = Card(document, title)
+    card, custom = Card(document, title), uses("model.features")
     card.add(Choice(document, "model.hypothesis", "", _hypotheses))
-    card.add(_OrderSlider(document, "model.order"), polynomial)
-    card.setting("model.basis", polynomial)
+    card.add(_OrderSlider(document, "model.order"), uses("model.order"))
+    card.setting("model.basis", uses("model.basis"))
     card.add(Entry(document, "model.features", ""), custom).field.setPlaceholderText("x1^2, abs(x1-x2), sin(pi*x1)")
     card.add(_Monomials(document), custom)
     card.setting("model.no_bias", custom)
+    for path in dict.fromkeys(each.path for family in reversed(FAMILIES) for each in family.settings):
+        card.setting(path, uses(path))
+        card.sentence(hint(path), key=path)
     card.add(_Phi(document))
-    card.sentence(lambda e: describe_size(e.setup))
+    card.sentence(lambda e: describe_size(family_of(e.setup)))
     card.sentence(_scaling, key="data.scale")
     return card
 
 
 def learner_card(document: Document, title: str = "3  LEARNER", player: Player | None = None) -> Card:
     """With a player, it also shows the rate that was chosen automatically."""
-
-    def iterates(experiment: Experiment) -> bool:
-        return experiment.learner.name != "solve"
-
     card = Card(document, title)
-    card.add(Choice(document, "learner.name", "", _learners))
-    card.setting("learner.loss", lambda e: rule(e).has_loss and not e.data.is_regression)
-    card.setting("learner.eta", lambda e: rule(e).has_rate)
+    card.add(Choice(document, "learner.name", "", _learners), uses("learner.name"))
+    card.sentence(hint("learner.name"), key="learner.name")
+    card.setting("learner.loss", lambda e: uses("learner.loss")(e) and not e.data.is_regression)
+    card.setting("learner.eta", uses("learner.eta"))
     if player:
-        rate = card.add(Text("", "muted", "small"), lambda e: rule(e).has_rate and e.learner.eta is None, "learner.eta")
+        rate = Text("", "muted", "small")
+        card.add(
+            rate, lambda e: uses("learner.eta")(e) and e.learner.eta is None and player.run.family.linear, "learner.eta"
+        )
         player.changed.connect(lambda: rate.say(_automatic_rate(player)))
         rate.say(_automatic_rate(player))
-    card.setting("learner.steps", iterates)
-    card.sentence(
-        lambda e: "Step 0 is set by hand. [Start from w = 0](set:learner.start=zero)" * (e.learner.start == "hand"),
-        key="learner.start",
-    )
-    more = card.fold("More", iterates)
-    more.setting("learner.start")
-    more.setting("learner.pick", lambda e: rule(e).picks)
-    more.setting("learner.unit_step", lambda e: e.learner.name == "gd")
+    card.setting("learner.steps", uses("learner.steps"))
+    card.sentence(_by_hand, key="learner.start")
+    more = card.fold("More", uses("learner.start"))
+    for path in ("learner.start", "learner.pick", "learner.unit_step"):
+        more.setting(path, uses(path))
     return card
 
 
-def rule(experiment: Experiment) -> UpdateRule:
-    return RULES[experiment.learner.name]
+def _by_hand(experiment: Experiment) -> str:
+    shown = experiment.learner.start == "hand" and family_of(experiment.setup).single.linear is not None
+    return "Step 0 is set by hand. [Start from w = 0](set:learner.start=zero)" * shown
 
 
 def _automatic_rate(player: Player) -> str:
@@ -139,19 +139,29 @@ def _automatic_rate(player: Player) -> str:
 
 
 def _hypotheses(experiment: Experiment) -> dict[str, str]:
-    hidden = "circles" if experiment.data.is_regression and experiment.model.hypothesis != "circles" else ""
-    return {name: title for name, title in SETTINGS["model.hypothesis"].choices.items() if name != hidden}
+    setup = experiment.setup
+    return {
+        name: title
+        for family in FAMILIES
+        for name, title in family.sets.items()
+        if family.offers(name, setup) or name == setup.model.hypothesis
+    }
 
 
 def _learners(experiment: Experiment) -> dict[str, str]:
-    return {name: each.title for name, each in RULES.items() if each.has_loss or not experiment.data.is_regression}
+    setup = experiment.setup
+    suited = [family for family in FAMILIES if setup.model.hypothesis in family.sets]
+    return {name: title for family in suited for name, title in family.learners.items() if family.offers(name, setup)}
 
 
 def _scaling(experiment: Experiment) -> str:
     data = experiment.data
-    if experiment.model.hypothesis == "custom" or not (data.layout or data.scale == "unit"):
+    if (
+        not (data.layout or data.scale == "unit")
+        or not family_of(put(experiment.setup, {"data.scale": "unit"})).scaling
+    ):
         return ""
     if data.scale == "none":
         return "Inputs as they are. [Map them to ±1](set:data.scale=unit)"
-    maps = scaling(features_of(data, experiment.model))
+    maps = family_of(experiment.setup).scaling
     return "\n".join([*maps[:4], *["…"] * (len(maps) > 4), "[Use the inputs as they are](set:data.scale=none)"])

@@ -3,17 +3,20 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QVBoxLayout
 
 from lfd_desktop.model import named
-from lfd_desktop.model.explain import notes
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.families import family_of
 from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.settings import gestures
-from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.experiment import BESIDE, Experiment
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.actions import Actions, Command
+from lfd_desktop.ui.faults import guarded
+from lfd_desktop.ui.jobs import timer
 from lfd_desktop.ui.page import LEFT_WIDTH, Page, panel
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import Column, button, row
@@ -21,12 +24,13 @@ from lfd_desktop.ui.widgets.controls import Choice
 from lfd_desktop.ui.widgets.icons import IconButton
 from lfd_desktop.ui.widgets.labels import Text
 from lfd_desktop.ui.workbench.beside import Beside
-from lfd_desktop.ui.workbench.canvas import Canvas
+from lfd_desktop.ui.workbench.canvas import RunCanvas
+from lfd_desktop.ui.workbench.code import Code
 from lfd_desktop.ui.workbench.data_card import data_card
 from lfd_desktop.ui.workbench.model_cards import hypothesis_card, learner_card
 from lfd_desktop.ui.workbench.pinned import PinnedRuns
 from lfd_desktop.ui.workbench.points_table import PointsTable
-from lfd_desktop.ui.workbench.regularization_card import regularization_card
+from lfd_desktop.ui.workbench.regularization_card import has_regularization, regularization_card
 from lfd_desktop.ui.workbench.scores import Measures, Scores
 from lfd_desktop.ui.workbench.selection import Selection
 from lfd_desktop.ui.workbench.side_panel import SidePanel
@@ -45,9 +49,11 @@ _BESIDE: dict[str, Callable[[Player, Selection], Beside]] = {
     "bars": WeightBars,
     "paths": WeightPaths,
     "table": PointsTable,
+    "code": Code,
 }
 
 
+@guarded
 class Workbench(Page):
     def __init__(self, player: Player, actions: Actions) -> None:
         document = player.document
@@ -58,49 +64,52 @@ class Workbench(Page):
         self.choices.add(data_card(document))
         self.choices.add(hypothesis_card(document))
         self.choices.add(learner_card(document, player=player))
-        self.choices.add(regularization_card(document, player))
-        self.canvas = Canvas(player, self.selection)
+        self.choices.add(regularization_card(document, player), has_regularization)
+        self.canvas = RunCanvas(player, self.selection)
         self.tools = Tools(self.canvas)
-        self._beside_choice = Choice(document, "view.beside", "")
+        self._beside_choice = _ViewChoice(document, "view.beside", "", _views_of)
         self._beside_choice.combo.setMinimumContentsLength(9)
         self._views: dict[str, Beside] = {}
         self._beside = QStackedWidget()
         self._oddity = Text("", "warning", "small")
         self._oddity.setObjectName("oddity")
-        self._fade = QTimer(self, singleShot=True, interval=7000)  # among many points, a remark would hide some
-        self._fade.timeout.connect(self._oddity.hide)
-        self._shown: tuple[Experiment | None, object] = None, None
+        self._fade = timer(self, 7000, self._oddity.hide, once=True)  # among many points, a remark would hide some
+        self._shown: object = None
         self._remarked: object = None
         self._tool_buttons = self._make_tools()
-        self.timeline = Timeline(player, actions, self._pinned)
+        self.timeline = Timeline(player, self._pinned)
         self.side = SidePanel(player, actions, self._pinned)
         self._lay_out()
         self._connect()
 
     @property
     def beside(self) -> Beside | None:
-        return self._views.get(self.document.experiment.view.beside)
+        return self._views.get(_view_of(self.document.experiment))
 
     @property
     def left(self) -> Column:
         return self.choices
 
+    @property
+    def playhead(self) -> Player:
+        return self.player
+
     def numbers(self) -> Numbers | None:
-        experiment, measured, pinned = self.document.experiment, self.player.measured, self._pinned.ready()
+        experiment, measured, pinned = self.document.experiment, self.player.true_measured, self._pinned.ready(True)
         if not (measured and measured.run.finished and measured.run.setup == experiment.setup):
             return None
-        if len(pinned) < len(experiment.pins):
+        if len(pinned) < len(experiment.pins) or measured.e_out is text.PENDING:
             return None
         return named.of_workbench(experiment, measured, self.timeline.plot.curves, [each for _, _, each in pinned])
 
     def refresh(self) -> None:
         experiment, run = self.document.experiment, self.player.run
-        if experiment is not self._shown[0] or self.document.only != self._shown[1]:
-            self._shown = experiment, self.document.only
+        if self.document.version != self._shown:
+            self._shown = self.document.version
             self._follow_settings(experiment)
-        if run.last >= 0 and (run, run.rank) != self._remarked:
-            self._remarked = run, run.rank
-            self._oddity.say_or_hide(" ".join(notes.oddities(run)[-2:]))
+        if (run, run.finished) != self._remarked:
+            self._remarked = run, run.finished
+            self._oddity.say_or_hide(" ".join(run.remarks[-2:]))
             self._fade.start() if run.train.n > _FEW else self._fade.stop()
         self.canvas.refresh()
         self.timeline.refresh()
@@ -191,13 +200,15 @@ class Workbench(Page):
         self._fit_toolbar()
         self._toolbar.setVisible(shows("points") or shows("view.beside"))
         self.timeline.setVisible(shows("timeline"))
-        real, name = experiment.data.is_regression, experiment.view.beside
+        real, name = experiment.data.is_regression, _view_of(experiment)
         for action in ("tool_minus", "tool_flip", "flip_selected"):
             self._actions[action].setEnabled(not real)
         for tool in ("minus", "flip"):
             self._tool_buttons[tool].setVisible(not real)
+        self._actions["tool_line"].setEnabled(by_hand := family_of(experiment.setup).linear is not None)
+        self._tool_buttons["line"].setVisible(by_hand)
         self._actions["tool_plus"].setIconText("Point" if real else "+1")
-        if real and self.tools.tool in ("minus", "flip"):
+        if not self._actions[f"tool_{self.tools.tool}"].isEnabled():
             self._choose("plus")
         if name in _BESIDE and name not in self._views:
             self._views[name] = _BESIDE[name](self.player, self.selection)
@@ -212,3 +223,17 @@ class Workbench(Page):
     def _refresh_beside(self) -> None:
         if self.beside and self.player.run.setup.data == self.document.experiment.data:
             self.beside.refresh()
+
+
+def _views_of(experiment: Experiment) -> dict[str, str]:
+    """Those that apply to its model."""
+    return {"nothing": "", **family_of(experiment.setup).views, **BESIDE}
+
+
+def _view_of(experiment: Experiment) -> str:
+    return experiment.view.beside if experiment.view.beside in _views_of(experiment) else "nothing"
+
+
+class _ViewChoice(Choice):
+    def display(self, experiment: Experiment, value: str) -> None:
+        super().display(experiment, _view_of(experiment))

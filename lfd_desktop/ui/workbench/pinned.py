@@ -1,6 +1,6 @@
 """The runs of the pins, made again in the background for their curves and errors."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 
 from PySide6.QtCore import QObject, Signal
 
@@ -21,27 +21,36 @@ class PinnedRuns(QObject):
         super().__init__(document)
         self._document, self._job = document, Job(self)
         self._pins: tuple[Pin, ...] = ()
-        self._made: dict[Pin, Remade] = {}
-        self._job.finished.connect(self.changed)
+        self._made: list[Remade | None] = []
+        self._job.returned.connect(self._take)
         document.changed.connect(self._follow)
         self._follow()
 
-    def ready(self) -> list[tuple[int, Curves, Measurements]]:
+    def ready(self, unhidden: bool = False) -> list[tuple[int, Curves, Measurements]]:
         """With each pin's place in the list."""
-        return [(i, *self._made[pin]) for i, pin in enumerate(self._pins) if pin in self._made]
+        revealed = self._document.experiment.view.target or unhidden
+        return [(i, each[0], each[1].shown(revealed)) for i, each in enumerate(self._made) if each]
 
     def _follow(self) -> None:
         pins = self._document.experiment.pins
         if pins != self._pins:
-            self._pins, self._made = pins, {pin: self._made[pin] for pin in pins if pin in self._made}
-            runs = {pin: Run(pin.setup) for pin in pins if pin not in self._made}
-            self._job.start(_remake(runs, self._made), any(run.heavy for run in runs.values()), now=0.05)
-            self.changed.emit()
+            self._made = [self._made[self._pins.index(pin)] if pin in self._pins else None for pin in pins]
+            self._pins = pins
+            self._take(None)
+
+    def _take(self, remade: Remade | None) -> None:
+        """The first that was missing, and then on to the next."""
+        if remade:
+            self._made[self._made.index(None)] = remade
+        self._job.cancel()
+        if None in self._made:
+            pin = self._pins[self._made.index(None)]
+            self._job.start(_remake(run := Run(pin.setup), pin.step), run.heavy or len(pin.weights) > 200, now=0.02)
+        self.changed.emit()
 
 
-def _remake(runs: dict[Pin, Run], made: dict[Pin, Remade]) -> Iterator[None]:
-    for pin, run in runs.items():
-        curves = Curves(run)
-        yield from run.grow()
-        yield from curves.catch_up()
-        made[pin] = curves, measure(run, pin.step)
+def _remake(run: Run, step: int) -> Generator[object, None, Remade]:
+    curves = Curves(run)
+    yield from run.grow()
+    yield from curves.catch_up()
+    return curves, measure(run, step)

@@ -14,6 +14,7 @@ from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import Setting
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.labels import Text
 from lfd_desktop.ui.workbench.beside import Beside
@@ -96,6 +97,7 @@ def _typed(experiment: Experiment, n: int, j: int, typed: str) -> Experiment:
     return gestures.edit(experiment, np.array([n]), cells[None, :-1], cells[-1:])
 
 
+@guarded
 class _View(QTableView):
     """While typing, Tab and Enter both go on to the next number, and from the last one to the next row."""
 

@@ -18,17 +18,19 @@ _MEASURES = (("0/1", zero_one, "ink"), ("squared", squared, "series0"), ("cross-
 class Scores(PlotBeside):
     """Exact for any Φ and any number of inputs."""
 
+    needs_weights = False
+
     def __init__(self, player: Player, selection: Selection) -> None:
-        super().__init__(player, selection, Plot("Scores", "score s = wᵀz"))
+        super().__init__(player, selection, Plot("Scores"))
         self._reach = 0.0
 
     def draw(self, measured: Measurements) -> None:
         run, data, plot = measured.run, measured.run.setup.data, self.plot
         s, y = run.scores(self.player.drawn(measured.t)[1]), data.points.y
         if plot.is_new("range", run, run.finished):
-            widest = np.abs(s if run.stopped == "diverged" else run.scores(run.g(run.last))).max()
+            widest = np.abs(s if run.stopped == "diverged" else run.scores(run.g())).max()
             self._reach = float(widest) or 1.0
-        plot.set_titles("score s = wᵀz", "y" * data.is_regression)
+        plot.set_titles("score s = wᵀz" if run.family.linear else "score s", "y" * data.is_regression)
         plot.set_ticks("left", None if data.is_regression else [(1, "+1"), (-1, "−1")])
         if data.is_regression:
             span = (float(y.min()), float(y.max()))
@@ -44,11 +46,16 @@ class Scores(PlotBeside):
                 for side, role in ((1, "plus"), (-1, "minus"))
             )
             marks = [*halves, Rule(0, width=2.6)]
-            self.caption.say("Z-space seen along w. The boundary is exactly s = 0, whatever Φ is.")
+            self.caption.say(
+                "Z-space seen along w. " * bool(run.family.linear)
+                + "The boundary is exactly s = 0, whatever the model."
+            )
         plot.draw(*marks, *data_dots(data, s, up), self.lit(s, up))
 
 
 class Measures(PlotBeside):
+    needs_weights = False
+
     def __init__(self, player: Player, selection: Selection) -> None:
         super().__init__(player, selection, Plot("Error measures"))
         self._curves, self._points = self.plot.layer(cached=True), self.plot.layer()

@@ -1,18 +1,21 @@
 """The numbers beside the canvas, live at every step."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
+from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.geometry.conics import conic
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, Guarantee, Guarantees, guarantees_of
-from lfd_desktop.model.explain.update import update_of
+from lfd_desktop.model.families import family_of
+from lfd_desktop.model.families.linear.family import LinearModels
 from lfd_desktop.model.report import further_errors
 from lfd_desktop.model.runs.measurements import Measurements
+from lfd_desktop.model.runs.measuring import finite
 from lfd_desktop.model.runs.pins import LETTERS
 from lfd_desktop.model.settings.experiment import Experiment
-from lfd_desktop.model.settings.transform import scaling
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.actions import Actions
 from lfd_desktop.ui.page import RIGHT_WIDTH
@@ -93,8 +96,7 @@ class SidePanel(Column):
     def __init__(self, player: Player, actions: Actions, pinned: PinnedRuns) -> None:
         super().__init__(player.document, RIGHT_WIDTH)
         self._player, self._pinned = player, pinned
-        self._shown: tuple[Experiment | None, Measurements | None] = None, None
-        self._only: object = None
+        self._shown: tuple[int | None, Measurements | None] = None, None
         self.errors = self.card("ERRORS")
         self._tiles = {name: Tile(f"E_{name[2:]}", name) for name in ("e_in", "e_val", "e_test", "e_out")}
         self._tiles["e_in"].remark.setObjectName("e_in_count")
@@ -141,13 +143,13 @@ class SidePanel(Column):
         self._more.toggled.connect(self._show_again)
 
     def _build_weights(self) -> None:
-        self._update = self.card("THE UPDATE", folded=False)
+        self._update = self.card("THE UPDATE", _has_updates, folded=False)
         self._rule, self._said = self._update.add(Formula()), Text("", "muted", "small")
         self._update.add(Steady(self._said, lines=2))
         self._said.setObjectName("update")
         self._said.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._numbers = self._update.add(NumberGrid())
-        self._weights = self.card("WEIGHTS", folded=True)
+        self._weights = self.card("WEIGHTS", lambda e: family_of(e.setup).linear, folded=True)
         self._shape = self._weights.add(Text("", "muted", "small"))
         self._table = self._weights.add(WeightsTable(self._player))
         for card in (self._update, self._weights):
@@ -155,21 +157,20 @@ class SidePanel(Column):
 
     def follow(self) -> None:
         experiment, measured = self.document.experiment, self._player.measured
-        if self.document.only != self._only:
-            self._only, self._shown = self.document.only, (None, None)
-        if experiment is self._shown[0] and measured is self._shown[1]:
+        version, only = self.document.version, self.document.only
+        if version == self._shown[0] and measured is self._shown[1]:
             return
-        if experiment is not self._shown[0]:
+        if version != self._shown[0]:
             self.refresh(experiment)
             self._crossing.refresh(experiment)
             self._cross.follow(experiment)
             self.setVisible(not self.empty)
-            self.set_width(_NARROW if self.bounds.isHidden() and self._only is not None else RIGHT_WIDTH)
+            self.set_width(_NARROW if self.bounds.isHidden() and only is not None else RIGHT_WIDTH)
             self.bounds.heading.say(f"WHERE CAN E_out BE?  {text.percent(1 - experiment.bounds.delta)} SURE")
-            self._tiles["e_val"].setVisible(self._only is None or bool(experiment.data.points.held.any()))
+            self._tiles["e_val"].setVisible(only is None or bool(experiment.data.points.held.any()))
             self._tiles["e_test"].setVisible(bool(experiment.data.test))
             self._tiles["e_out"].setVisible(experiment.data.known or not experiment.data.test)
-        self._shown = experiment, measured
+        self._shown = version, measured
         for card in (self.bounds, self._update, self._weights):
             card.setEnabled(measured is not None)
         if measured is None:
@@ -177,37 +178,33 @@ class SidePanel(Column):
                 tile.say("…")
             self._further.say("Working…")
             return
-        self._show_errors(measured, experiment.view.target)
+        self._show_errors(measured)
         self._show_pins()
         if bounds := guarantees_of(measured, experiment.bounds):
-            self._intervals.show_bounds(
-                bounds, measured.e_out if experiment.view.target else None, experiment.bounds.models
-            )
+            self._intervals.show_bounds(bounds, finite(measured.e_out), experiment.bounds.models)
             for key, widget in self._bounds.items():
                 if not widget.isHidden() and (bound := getattr(bounds, key)):
                     widget.say(bound, with_chance=self._more.unfolded)
-        if self._update.unfolded:
+        if self._update.unfolded and not self._update.isHidden():
             self._show_update(measured)
-        if self._weights.unfolded:
-            self._show_weights(measured)
+        if self._weights.unfolded and (linear := measured.run.family.linear):
+            self._show_weights(linear, measured.g.numbers())
 
     def _show_again(self) -> None:
         self._shown = None, None
         self.follow()
 
-    def _show_errors(self, measured: Measurements, revealed: bool) -> None:
+    def _show_errors(self, measured: Measurements) -> None:
         for name, measure in (("e_in", measured.e_in), ("e_val", measured.e_val), ("e_test", measured.e_test)):
             self._tiles[name].say(
                 text.error(measure.value), measure.tally if measure.n or name == "e_in" else "none held"
             )
-        if measured.run.target is None:
-            self._tiles["e_out"].say(text.NONE, "f unknown")
-        else:
-            self._tiles["e_out"].say(
-                *((text.error(measured.e_out), "f is known") if revealed else ("?", "T reveals it"))
-            )
+        about = (
+            "f unknown" if measured.e_out is None else "T reveals it" if measured.e_out is text.HIDDEN else "f is known"
+        )
+        self._tiles["e_out"].say(text.error(measured.e_out), about)
         rows = [f"{name} **{text.error(value)}** ({remark})" for name, value, remark in further_errors(measured)]
-        brief = self._only is not None and not measured.run.recipe.objective.lam
+        brief = self.document.only is not None and not (measured.e_aug or 0) > (measured.loss or 0)
         self._further.say("\n".join(rows[-1 if brief else bool(measured.e_test.n) :]))
 
     def _show_pins(self) -> None:
@@ -220,16 +217,15 @@ class SidePanel(Column):
                 (
                     name,
                     f"{f.t:,}",
-                    *map(
-                        text.error, (f.e_in.value, f.e_val.value, f.e_out if experiment.view.target else None, f.loss)
-                    ),
+                    *map(text.error, (f.e_in.value, f.e_val.value, f.e_out, f.loss)),
                 )
                 for name, _, f in runs
             ]
             self._pins.set([("", "step", "E_in", "E_val", "E_out", "loss"), *rows], [role for _, role, _ in runs])
 
     def _show_update(self, measured: Measurements) -> None:
-        update, names = update_of(measured.run, measured.t), measured.run.features.names
+        update = measured.run.family.update(measured.run, measured.t)
+        names = update.rows
         self._rule.set(update.latex)
         self._said.say(update.sentence)
         rows = [
@@ -240,13 +236,17 @@ class SidePanel(Column):
             rows.append(("…", *[""] * len(update.columns)))
         self._numbers.set([("", *update.columns), *rows] if update.columns else [])
 
-    def _show_weights(self, measured: Measurements) -> None:
-        features, said = measured.run.features, "Type over a weight to set it by hand."
-        data = measured.run.setup.data
-        if isinstance(features, Polynomial) and features.order == 2 == data.inputs and not data.is_regression:
-            shape = conic(features, measured.g)
+    def _show_weights(self, family: LinearModels, w: Floats) -> None:
+        features, said, unscaled = family.features, "Type over a weight to set it by hand.", family.in_file_units(w)
+        if isinstance(features, Polynomial) and features.order == 2 == family.data.inputs and not family.is_regression:
+            shape = conic(features, w)
             said = f"The boundary is **{_SHAPES.get(shape, f'a {shape}')}**. {said}"
-        if scaling(features):
-            said = f"These weigh the **scaled** inputs. [Use your own units](set:data.scale=none). {said}"
+        if unscaled is not None:
+            said = f"The first column weighs the **scaled** inputs, and the second the file’s own units. {said}"
         self._shape.say(said)
-        self._table.show_weights(features.names, measured.g)
+        self._table.show_weights(features.names, np.array([w] if unscaled is None else [w, unscaled]))
+
+
+def _has_updates(experiment: Experiment) -> bool:
+    family = family_of(experiment.setup)
+    return family.linear is not None or family.is_stepped

@@ -13,9 +13,10 @@ from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import theme
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.widgets.marks import Bars, Dots
 from lfd_desktop.ui.widgets.xspace import point_size
-from lfd_desktop.ui.workbench.canvas import Canvas
+from lfd_desktop.ui.workbench.canvas import RunCanvas
 
 TOOLS = {  # name → title and hint
     "plus": ("+1", "Click to place a +1 point, right-click for −1. Drag a point to move it."),
@@ -42,8 +43,9 @@ class _Gesture:
     dragging: bool = False
 
 
+@guarded
 class Tools(QObject):
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: RunCanvas) -> None:
         super().__init__(canvas)
         self.canvas, self.selection, self.player = canvas, canvas.selection, canvas.player
         self.document = canvas.player.document
@@ -233,6 +235,8 @@ class Tools(QObject):
     def _under(self, at: Floats) -> Ints:
         """The nearest point, if the mouse is on it."""
         distances = self._distances(at)
-        reach = point_size(len(distances)) * theme.look.marks / 2 + (2 if self.tool in ("plus", "minus") else 6)
+        reach = point_size(len(distances)) * self.canvas.shrink * theme.look.marks / 2 + (
+            2 if self.tool in ("plus", "minus") else 6
+        )
         nearest = np.argmin(distances, keepdims=True) if len(distances) else np.empty(0, dtype=np.int64)
         return nearest[distances[nearest] <= reach]

@@ -1,12 +1,13 @@
 """The loss over two weights, with the learner's path, the optimum and the constraint."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.learning.surface import slice_of_error
 from lfd_desktop.model.explain import text
+from lfd_desktop.model.families.linear.family import LinearModels
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings import gestures
@@ -28,7 +29,7 @@ class WeightSpace(PlotBeside):
         super().__init__(player, selection, Plot("Weight space"))
         plot = self.plot
         self._surface, self._fixed, self._now = plot.layer(cached=True), plot.layer(cached=True), plot.layer()
-        self._job, self._marks = Job(self), list[Mark]()
+        self._job = Job(self)
         self._through: Floats | None = None
         self._path = np.empty((0, 2))
         self._drag: object = None
@@ -38,19 +39,19 @@ class WeightSpace(PlotBeside):
         plot.pressed.connect(self._start_at)
         plot.released.connect(lambda: setattr(self, "_drag", None))
         plot.reframed.connect(lambda: None if self._drawing else self.refresh())
-        self._job.finished.connect(lambda: self._surface.draw(*self._marks))
+        self._job.returned.connect(lambda marks: self._surface.draw(*marks))
         self.stack.insertWidget(0, row(*self.choose_features(lambda j, name: f"w{text.low(j)} of {name}"), even=True))
 
     def draw(self, measured: Measurements) -> None:
         run, plot, pair = measured.run, self.plot, list(chosen_pair(self.document.experiment))
-        through = self.player.optimum if run.rule.has_loss else run.g(run.last) if run.finished else None
-        if measured.d_vc < 2 or through is None:
+        through = self.player.optimum if self.linear.loss_name else run.g().numbers() if run.finished else None
+        if self.linear.dimension < 2 or through is None:
             self._job.cancel()
             for layer in (self._surface, self._fixed, self._now):
                 layer.draw()
             plot.is_new("surface")
             self.caption.say(
-                "Weight space needs at least two weights." if measured.d_vc < 2 else "Finding the optimum…"
+                "Weight space needs at least two weights." if self.linear.dimension < 2 else "Finding the optimum…"
             )
             return
         self._through = through
@@ -58,25 +59,24 @@ class WeightSpace(PlotBeside):
             self._frame_run(run, pair, through)
         if plot.is_new("surface", run, pair, plot.extent):
             self._fixed.draw(*self._landmarks(run, pair, through))
-            self._marks = []
-            self._job.start(self._contours(run, pair, through, self._marks), now=0.004)
+            # While only λ or the learner moves, the last contours stand in for a moment, which is calmer than none.
+            if plot.is_new("slice", run.setup.data, self.linear.features, pair):
+                self._surface.draw()
+            self._job.start(self._contours(self.linear, run, pair, through), now=0.004)
             if plot.exporting:
                 self._job.finish()
-            # While only λ or the learner moves, the last contours stand in for a moment, which is calmer than none.
-            if plot.is_new("slice", run.setup.data, run.features, pair) or not self._job.running:
-                self._surface.draw(*self._marks)
         steps = np.unique(np.linspace(0, measured.t, min(measured.t + 1, _PATH_STEPS)).astype(int))
         if plot.is_new("path", run, pair):
-            self._path = np.array([run.w(t)[pair] for t in range(run.last + 1)])
-        now = self.player.drawn(measured.t)[0][pair]
+            self._path = np.array([run.current(t).numbers()[pair] for t in range(run.last + 1)])
+        now = self.player.drawn(measured.t)[0].numbers()[pair]
         path = np.vstack([self._path[steps[:-1]], now])
-        if run.recipe.learner == "solve" and run.setup.learner.loss == "squared":
+        if not (self.linear.is_stepped or self.linear.gives_probability):
             path = path[-1:]  # one jump is no path
         marks: list[Mark] = [Curve(path[:, 0], path[:, 1], 1.6, role="minus", label="path" * (len(path) > 1))]
         if len(path) <= 61:
             marks.append(Dots(path[:, 0], path[:, 1], 5, role="minus"))
         self._now.draw(*marks, Dots(now[0], now[1], 10, role="picked"))
-        self.caption.say(_caption(run, measured.d_vc))
+        self.caption.say(_caption(self.linear))
 
     def _frame_run(self, run: Run, pair: list[int], through: Floats) -> None:
         """Fit the view to new axes, or when the optimum has left it; never otherwise."""
@@ -84,9 +84,9 @@ class WeightSpace(PlotBeside):
         x, y = through[pair]
         across, down = extent.pixels(x, y)
         inside = 0.1 < across / extent.width < 0.9 and 0.1 < down / extent.height < 0.9
-        loss = run.rule.has_loss and run.setup.learner.loss
-        if plot.is_new("axes", run.features, pair, loss, data.task, data.target, data.source) or not inside:
-            spots = np.array([through[pair], run.w(0)[pair], np.zeros(2)])
+        loss = self.linear.loss_name
+        if plot.is_new("axes", self.linear.features, pair, loss, data.task, data.target, data.source) or not inside:
+            spots = np.array([through[pair], run.current(0).numbers()[pair], np.zeros(2)])
             middle, reach = (spots.max(axis=0) + spots.min(axis=0)) / 2, 1.1 * np.ptp(spots, axis=0).max() or 1
             self._drawing = True
             plot.set_titles(*(Verbatim(f"w{text.low(j)}") for j in pair))
@@ -94,51 +94,56 @@ class WeightSpace(PlotBeside):
             self._drawing = False
 
     def _landmarks(self, run: Run, pair: list[int], through: Floats) -> list[Mark]:
-        objective, extent, spot = run.recipe.objective, self.plot.extent, through[pair]
+        objective, extent, spot = self.linear.objective, self.plot.extent, through[pair]
         marks: list[Mark] = []
-        if run.rule.has_loss and objective.lam:
+        if self.linear.loss_name and objective.lam:
             across, up = np.linspace(extent.left, extent.right, 201), np.linspace(extent.bottom, extent.top, 201)
             size, counts = np.abs if objective.l1 else np.square, objective.lambdas(len(through))[pair] > 0
             ball = contour(
                 across, up, counts[0] * size(across) + counts[1] * size(up)[:, None], size(spot[counts]).sum()
             )
             marks.append(Curve(*ball, role="vc", label="‖w‖₁ = C" if objective.l1 else "‖w‖² = C"))
-            downhill = -objective._replace(lam=0).gradient(run.train, through[None])[0, pair]
+            downhill = -objective._replace(lam=0).gradient(run.train.through(self.linear.features), through[None])[
+                0, pair
+            ]
             if length := np.hypot(*downhill):
                 tip = spot + downhill / length * (extent.right - extent.left) / 6
                 marks.append(Arrow(tuple(spot), tuple(tip), "−∇E_in", role="loss"))
             marks.append(Arrow((0, 0), tuple(spot), role="vc"))
             marks.append(Note(spot[0] / 2, spot[1] / 2, "**w**", (1.4, 1), role="vc", size=1.1))
-        name = "g" if not run.rule.has_loss else "w_reg" if objective.lam else "optimum"
+        name = "g" if not self.linear.loss_name else "w_reg" if objective.lam else "optimum"
         return [*marks, Dots(spot[0], spot[1], 19, "diamond", role="e_out", label=name)]
 
-    def _contours(self, run: Run, pair: list[int], through: Floats, marks: list[Mark]) -> Iterator[None]:
-        extent, objective = self.plot.extent, run.recipe.objective
+    def _contours(
+        self, family: LinearModels, run: Run, pair: list[int], through: Floats
+    ) -> Generator[None, None, list[Mark]]:
+        extent, objective, train = self.plot.extent, family.objective, run.train.through(family.features)
         across, up = np.linspace(extent.left, extent.right, 97), np.linspace(extent.bottom, extent.top, 97)
         values = yield from slice_of_error(
-            run.train, objective.loss if run.rule.has_loss else None, through, pair, across, up
+            train, objective.loss if family.loss_name else None, through, pair, across, up
         )
         low, rise = values.min(), np.ptp(values) or 1
         levels = (255 * (1 - np.sqrt((values - low) / rise))).astype(np.uint8)
-        marks.append(Shade(levels, extent[:4], ("paper", "loss"), alpha=0.3))
-        if run.rule.has_loss:
+        marks: list[Mark] = [Shade(levels, extent[:4], ("paper", "loss"), alpha=0.3)]
+        if family.loss_name:
             lines = [contour(across, up, values, low + rise * (k / 9) ** 2.5) for k in range(1, 9)]
             marks += [Curve(*line, 1, role="ghost") for line in lines]
             if objective.lam:
-                touching = float(objective.mean_loss(run.train, through[None])[0])
+                touching = float(objective.mean_loss(train, through[None])[0])
                 marks.append(Curve(*contour(across, up, values, touching), role="loss"))
+        return marks
 
     def _start_at(self, x: float, y: float) -> None:
         through = self._through
-        if through is not None and len(through) == len(self.player.run.features.names) > 1:
+        if through is not None and len(through) == self.linear.dimension > 1:
             w, self._drag = through.copy(), self._drag or object()
             w[list(chosen_pair(self.document.experiment))] = x, y
             self.document.edit(lambda experiment: gestures.start_from(experiment, w), self._drag)
 
 
-def _caption(run: Run, weights: int) -> str:
-    said = "Contours of the loss." if run.rule.has_loss else "Darker is fewer mistakes."
+def _caption(family: LinearModels) -> str:
+    said, weights = "Contours of the loss." if family.loss_name else "Darker is fewer mistakes.", family.dimension
     if weights > 2:
-        point = "the final g" if not run.rule.has_loss else "w_reg" if run.recipe.objective.lam else "the optimum"
+        point = "the final g" if not family.loss_name else "w_reg" if family.objective.lam else "the optimum"
         said += f" A slice through {point}, which fixes the other {text.count(weights - 2, 'weight')}."
     return f"{said} Click to start there."

@@ -3,9 +3,8 @@
 import numpy as np
 
 from lfd_desktop.model.explain import text
+from lfd_desktop.model.families.linear.optima import LAMBDAS, Optima
 from lfd_desktop.model.runs.measurements import Measurements
-from lfd_desktop.model.runs.optima import LAMBDAS, Optima
-from lfd_desktop.model.runs.recipe import uses_lambda
 from lfd_desktop.model.settings import gestures
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.player import Player
@@ -30,10 +29,10 @@ class WeightBars(PlotBeside):
 
     def draw(self, measured: Measurements) -> None:
         run, plot = measured.run, self.plot
-        g, names = self.player.drawn(measured.t)[1], run.features.names
+        g, names = self.player.drawn(measured.t)[1].numbers(), self.linear.features.names
         largest = float(np.abs(g).max())
         if self._drag is None and (largest > self._reach or plot.is_new("scale", run, run.finished)):
-            largest = max(largest, float(np.abs(run.g(run.last)).max()) * (run.stopped != "diverged"))
+            largest = max(largest, float(np.abs(run.g().numbers()).max()) * (run.stopped != "diverged"))
             if not self._reach / 8 < largest <= self._reach:  # the scale holds while λ shrinks the bars
                 self._reach = 1.5 * largest or 1.0
         rows = -np.arange(len(g))
@@ -53,9 +52,9 @@ class WeightBars(PlotBeside):
         if measured := self.player.measured:
             j, gesture = self._drag = self._drag or (-round(y), object())
             step = 10 ** np.floor(np.log10(max(self._reach, 1e-300) / 15))  # round values, so that 0 can be hit
-            if 0 <= j < measured.d_vc:
+            if 0 <= j < self.linear.dimension:
                 self.player.set_by_hand(
-                    lambda e: gestures.set_weight(e, measured.g, j, round(x / step) * step), gesture
+                    lambda e: gestures.set_weight(e, measured.g.numbers(), j, round(x / step) * step), gesture
                 )
 
 
@@ -63,7 +62,7 @@ class WeightPaths(PlotBeside):
     def __init__(self, player: Player, selection: Selection) -> None:
         super().__init__(player, selection, Plot("Weights against λ", "λ", "optimal weight", log_x=True))
         self._paths, self._now = self.plot.layer(cached=True), self.plot.layer()
-        self._job, self._optima = Job(self), Optima(player.run)
+        self._job, self._optima = Job(self), Optima(self.linear, player.run)
         self._drag: object = None
         self._job.progressed.connect(self._draw_paths)
         self.plot.pressed.connect(self._set_lambda)
@@ -71,14 +70,14 @@ class WeightPaths(PlotBeside):
 
     def draw(self, measured: Measurements) -> None:
         run = measured.run
-        if not (run.rule.has_loss and uses_lambda(run.setup.learner)):
+        if not (self.linear.loss_name and "learner.lam" in self.linear.uses):
             self._job.cancel()
             self.plot.wipe()
             self.caption.say("These paths need a learner with a loss, and weight decay or L1.")
             return
-        objective = run.recipe.objective
-        if self.plot.is_new("paths", run.setup.data, run.features, objective._replace(lam=0)):
-            self._optima = Optima(run)
+        objective = self.linear.objective
+        if self.plot.is_new("paths", run.setup.data, self.linear.features, objective._replace(lam=0)):
+            self._optima = Optima(self.linear, run)
             self._job.start(self._optima.trace(), self._optima.heavy, now=0.02)
             self._draw_paths()
         self._now.draw(Rule(min(max(objective.lam, LAMBDAS[-1]), LAMBDAS[0]), role="picked", width=2))
@@ -90,7 +89,7 @@ class WeightPaths(PlotBeside):
         self.caption.say(f"{effect} Click to set λ.")
 
     def _draw_paths(self) -> None:
-        path, names = np.array(self._optima.path[:]), self._optima.run.features.names
+        path, names = np.array(self._optima.path[:]), self._optima.family.features.names
         marks: list[Mark] = []
         if len(path):
             lambdas, first = LAMBDAS[: len(path)], len(_ROLES)

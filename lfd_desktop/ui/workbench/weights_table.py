@@ -24,16 +24,16 @@ class _Weights(QAbstractTableModel):
         super().__init__(parent)
         self._player = player
         self.names: tuple[str, ...] = ()
-        self.w: Floats = np.empty(0)
+        self.w: Floats = np.empty((1, 0))  # the weights, then any in other units
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.names)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return 1
+        return len(self.w)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+        return super().flags(index) | (Qt.ItemFlag.NoItemFlags if index.column() else Qt.ItemFlag.ItemIsEditable)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if role != Role.DisplayRole or section >= len(self.names):
@@ -41,11 +41,15 @@ class _Weights(QAbstractTableModel):
         return f"w{text.low(section)} of {text.feature(self.names[section])[:24]}"
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        return text.number(self.w[index.row()], 8) if role in (Role.DisplayRole, Role.EditRole) else None
+        return (
+            text.number(self.w[index.column(), index.row()], 8 if role == Role.EditRole or len(self.w) == 1 else 6)
+            if role in (Role.DisplayRole, Role.EditRole)
+            else None
+        )
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        w, j = self.w, index.row()
-        if value == self.data(index):
+        w, j = self.w[0], index.row()
+        if value == self.data(index, Role.EditRole):
             return False
         return self._player.set_by_hand(lambda e: gestures.set_weight(e, w, j, _WEIGHT.read(str(value))))
 
@@ -70,7 +74,7 @@ class WeightsTable(QTableView):
 
     def show_weights(self, names: tuple[str, ...], w: Floats) -> None:
         model = self._weights
-        if names != model.names:
+        if names != model.names or w.shape != model.w.shape:
             model.beginResetModel()
             model.names, model.w = names, w
             model.endResetModel()

@@ -39,13 +39,13 @@ class ZSpace(PlotBeside):
         run, data, plot = measured.run, measured.run.setup.data, self.plot
         pair = chosen_pair(self.document.experiment)
         if data.is_regression:  # y takes the vertical axis
-            pair = (min(self.document.experiment.view.first, measured.d_vc - 1),) * 2
+            pair = (min(self.document.experiment.view.first, self.linear.dimension - 1),) * 2
         part = float(self.morph.currentValue()) if self.morph.state() == QVariantAnimation.State.Running else 1.0
         self.choices[1].setVisible(not data.is_regression)
         if plot.is_new("points", run, pair, part):
             self._place_points(run, pair, part)
-        others = [j for j, name in enumerate(run.features.names) if j not in pair and name != "1"]
-        g = self.player.drawn(measured.t)[1]
+        others = [j for j, name in enumerate(self.linear.features.names) if j not in pair and name != "1"]
+        g = self.player.drawn(measured.t)[1].numbers()
         exact = not g[others].any()
         self._boundary.draw(*(self._straight(run, pair, g) if part == 1 else self._bending(run, pair, g, part)) * exact)
         self._lit.draw(self.lit(*self._places))
@@ -62,23 +62,25 @@ class ZSpace(PlotBeside):
     def _place_points(self, run: Run, pair: tuple[int, int], part: float) -> None:
         data, plot = run.setup.data, self.plot
         points = data.points
-        z = [run.by_row(lambda sample, j=j: sample.z[..., j]) for j in pair]  # type: ignore[misc]
+        z = [run.by_row(lambda sample, j=j: sample.through(self.linear.features).z[..., j]) for j in pair]  # type: ignore[misc]
         x = [points.x[:, 0], points.x[:, 1] if data.inputs > 1 else np.zeros(len(points))]
         ends = np.array([[x[0], points.y], [z[0], points.y]] if data.is_regression else [x, z])
         spans = np.stack([ends.min(axis=-1), ends.max(axis=-1)], axis=-1)
-        if not plot.is_new("axes", run.features, pair, data.task, data.target, data.source):  # grow, but never shrink
+        if not plot.is_new(
+            "axes", self.linear.features, pair, data.task, data.target, data.source
+        ):  # grow, but never shrink
             spans = np.stack(
                 [np.minimum(spans, self._ranges)[..., 0], np.maximum(spans, self._ranges)[..., 1]], axis=-1
             )
         self._ranges, self._places = spans, (1 - part) * ends[0] + part * ends[1]
         across, up = (1 - part) * spans[0] + part * spans[1]
         plot.set_range(tuple(across), tuple(up), pad=0.06)
-        titles = [Verbatim(f"z{text.low(j)} = {text.feature(run.features.names[j])}"[:40]) for j in pair]
+        titles = [Verbatim(f"z{text.low(j)} = {text.feature(self.linear.features.names[j])}"[:40]) for j in pair]
         plot.set_titles(*(("from X to Z…", " ") if part < 1 else (titles[0], "y" if data.is_regression else titles[1])))
         self._points.draw(*data_dots(data, *self._places))
 
     def _straight(self, run: Run, pair: tuple[int, int], g: Floats) -> list[Mark]:
-        extent, names = self.plot.extent, run.features.names
+        extent, names = self.plot.extent, self.linear.features.names
         constant = g[0] if names[0] == "1" and 0 not in pair else 0
         across, up = np.array([extent.left, extent.right]), np.array([extent.bottom, extent.top])
         if run.setup.data.is_regression:
@@ -102,14 +104,14 @@ class ZSpace(PlotBeside):
             return []
         across, up = (np.linspace(low, high, 81) for low, high in self._ranges[0])
         if data.is_regression:
-            z = run.features(across[:, None])
+            z = self.linear.features(across[:, None])
             return [Curve((1 - part) * across + part * z[:, pair[0]], z @ g, 2.6)]
 
         def moved(x1: Floats, x2: Floats) -> tuple[Floats, Floats]:
-            z = run.features(np.column_stack([x1, x2]))
+            z = self.linear.features(np.column_stack([x1, x2]))
             return (1 - part) * x1 + part * z[:, pair[0]], (1 - part) * x2 + part * z[:, pair[1]]
 
         level = bundle(across, np.repeat(up[::10, None], 81, axis=1))
         upright = bundle(up, np.repeat(across[::10, None], 81, axis=1))[::-1]
         mesh = [Curve(*moved(*lines), 1, role="line") for lines in (level, upright)]
-        return [*mesh, Curve(*moved(*contour(across, up, run.features.on_grid(g, across, up))), 2.6)]
+        return [*mesh, Curve(*moved(*contour(across, up, self.linear.features.on_grid(g, across, up))), 2.6)]

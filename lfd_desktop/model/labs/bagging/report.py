@@ -2,28 +2,25 @@
 
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, Guarantee, guarantees_of
+from lfd_desktop.model.families.votes import NO_VC
 from lfd_desktop.model.labs.bagging import words
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.report import Report, values_of
-from lfd_desktop.model.runs.measurements import Measure, Measurements, finite
-from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.runs.measurements import Measure, Measurements
 
-_OF_ONE_RUN = ("weights", "step", "steps", "stopped", "eta", "d_vc", "vc_epsilon", "fixed_h_epsilon")
+_OF_ONE_RUN = ("step", "steps", "stopped", "eta", "d_vc", "vc_epsilon", "fixed_h_epsilon")
 
 
-def report(experiment: Experiment) -> Report:
-    bag = Bag(experiment).finish()
+def report(bag: Bag) -> Report:
     named, blend = bag.numbers(), measure_blend(bag)
-    values = values_of(blend, experiment) | dict.fromkeys(_OF_ONE_RUN) | named
+    values = values_of(blend, bag.experiment) | dict.fromkeys(_OF_ONE_RUN) | named
     values |= {name: None if named[name] is None else int(named[name] or 0) for name in ("oob_points", "ties")}
-    if bag.is_regression:  # an average of linear models is one of them
-        values["weights"] = [finite(w_j) for w_j in bag.w[: bag.added].mean(axis=0).tolist()]
     return Report(values, _lines(bag, blend))
 
 
 def measure_blend(bag: Bag) -> Measurements:
     """G's errors in the shape that the bounds read."""
-    assert bag.single
+    assert bag.single and bag.vote
     named, single = bag.numbers(), bag.single
 
     def error(name: str) -> Measure:
@@ -31,7 +28,9 @@ def measure_blend(bag: Bag) -> Measurements:
         return Measure(n, value, None if bag.is_regression or value is None else round(value * n))
 
     e_in, e_val, e_test = map(error, ("e_in", "e_val", "e_test"))
-    return single._replace(e_in=e_in, e_val=e_val, e_test=e_test, e_out=named["e_out"], loss=None, e_aug=None)
+    return single._replace(
+        g=bag.vote, e_in=e_in, e_val=e_val, e_test=e_test, e_out=named["e_out"], loss=None, e_aug=None
+    )
 
 
 def held_out_bound(bag: Bag) -> Guarantee | None:
@@ -44,9 +43,8 @@ def held_out_bound(bag: Bag) -> Guarantee | None:
 def _lines(bag: Bag, blend: Measurements) -> list[str]:
     named, members = bag.numbers(), text.count(bag.added, "member")
     lines = [
-        f"{bag.run.rule.title}: the {'average' if bag.is_regression else 'vote'} of {members}, "
+        f"{bag.run.family.title}: the {'average' if bag.is_regression else 'vote'} of {members}, "
         f"each fitted to {text.count(bag.draws, 'draw')} from {text.count(bag.n, 'training point')}.",
-        *filter(None, [bag.remark()]),
         "",
         f"{'':<14}{'Bagged':<14}One fit",
     ]
@@ -59,4 +57,4 @@ def _lines(bag: Bag, blend: Measurements) -> list[str]:
     lines += ["", words.OUT_OF_BAG]
     if not (bound := held_out_bound(bag)):
         return [*lines, SQUARED_ERROR]
-    return [*lines, words.TIES, " ".join(filter(None, (bound.title, bound.value, bound.sentence))), words.NO_VC]
+    return [*lines, words.TIES, " ".join(filter(None, (bound.title, bound.value, bound.sentence))), NO_VC]

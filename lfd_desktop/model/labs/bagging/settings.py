@@ -5,15 +5,22 @@ from typing import Annotated
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.schema import Group, Setting
 
-MEMBERS = 2000
-_SOURCES = {"pins": "The pinned runs", "orders": "Several orders", "xor": "Three lines on XOR"}
+_SOURCES = {"pins": "The pinned runs", "orders": "Simple to complex", "xor": "Three lines on XOR"}
 
 
 class BaggingSettings(Group, frozen=True):
     view: Annotated[str, Setting("View", choices={"bag": "Bagging", "blend": "Blending"})] = "bag"
     members: Annotated[
         int,
-        Setting("Members M", "Bootstrap M learners and blend them", 1, MEMBERS, flag="bag", slider=(1, 1000), log=True),
+        Setting(
+            "Members M",
+            "Bootstrap M learners and blend them",
+            1,
+            limits.MEMBERS,
+            flag="bag",
+            slider=(1, 1000),
+            log=True,
+        ),
     ] = 25
     draws: Annotated[
         int | None,
@@ -27,9 +34,9 @@ class BaggingSettings(Group, frozen=True):
             log=True,
         ),
     ] = None
-    added: Annotated[int | None, Setting("Members", "How many are in the bag so far; all by default", 1, MEMBERS)] = (
-        None
-    )
+    added: Annotated[
+        int | None, Setting("Members", "How many are in the bag so far; all by default", 1, limits.MEMBERS)
+    ] = None
     source: Annotated[str, Setting("Blend", "The hypotheses to blend", choices=_SOURCES)] = "pins"
     weighting: Annotated[
         str,

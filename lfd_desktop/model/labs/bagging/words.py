@@ -3,7 +3,6 @@
 from lfd_desktop.model.explain import text
 
 TIES = "A tied vote has score 0 and counts as a mistake, whatever the label."
-NO_VC = "A vote can draw what no member can, so the members’ VC bound does not cover it."
 OUT_OF_BAG = "E_oob judges each training point by only the members that never drew it."
 
 

@@ -1,7 +1,6 @@
 """What the Growth lab computes: the dichotomies of the user's points, and the VC bound from m_H."""
 
 import math
-from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
 
@@ -11,6 +10,7 @@ from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.theory import bounds
 from lfd_desktop.core.theory.dichotomies import conflict, counts_of_first, labels_of
 from lfd_desktop.core.theory.growth import SETS
+from lfd_desktop.core.work import Work
 from lfd_desktop.model.labs.growth.gestures import labeling_of, lying
 from lfd_desktop.model.labs.growth.places import EDGE
 from lfd_desktop.model.labs.study import Numbers, Study
@@ -33,7 +33,7 @@ class Counted(Study):
     def key(experiment: Experiment) -> object:
         return experiment.growth.hypotheses, experiment.growth.points
 
-    def grow(self) -> Iterator[float]:
+    def grow(self) -> Work[None]:
         yield 1
 
     @property
@@ -76,7 +76,7 @@ class Counted(Study):
         )
         return max(on_each_line, default=len(self.spots))
 
-    def numbers(self) -> Numbers:
+    def results(self) -> Numbers:
         hypotheses, total = self.hypotheses, len(self.possible)
         m_h = hypotheses.m_h(self.n)
         assert m_h is not None
@@ -114,7 +114,7 @@ class Bounded(Study):
     def key(experiment: Experiment) -> object:
         return experiment.growth.hypotheses, experiment.growth.n, experiment.bounds.delta, experiment.bounds.epsilon
 
-    def grow(self) -> Iterator[float]:
+    def grow(self) -> Work[None]:
         yield 1
 
     def half_width(self, form: str, n: int) -> float:
@@ -129,7 +129,7 @@ class Bounded(Study):
             return None
         return bounds.sample_size(lambda n: self.half_width(form, n), epsilon)
 
-    def numbers(self) -> Numbers:
+    def results(self) -> Numbers:
         sauer = "sauer" if "sauer" in self.forms else "m_h"
         return {
             "n": self.n,
@@ -142,6 +142,3 @@ class Bounded(Study):
             "n_needed": self.enough("m_h", self.epsilon),
             "sauer_n_needed": self.enough(sauer, self.epsilon),
         }
-
-
-STUDIES: dict[str, type[Study]] = {"labelings": Counted, "growth": Counted, "bound": Bounded}

@@ -1,7 +1,6 @@
 """The coin game: flip M fair coins N times each, then look at the first, a random and the best one."""
 
 import math
-from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +8,9 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.theory import binomial, bounds
 from lfd_desktop.core.theory.finite_sets import FLIPS_A_WORD, heads
+from lfd_desktop.core.work import Work, portions
 from lfd_desktop.model.labs.hoeffding.marbles import streams_of
 from lfd_desktop.model.labs.study import Numbers, Study
-from lfd_desktop.model.runs.progress import portions
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment
 
@@ -29,20 +28,20 @@ class Coins(Study):
         limits.within(self.m * self.n * settings.games, _MOST_FLIPS, "flips in all", "hoeffding.games")
         self.tallies = {pick: np.zeros(self.n + 1, dtype=np.int64) for pick in ("first", "random", "most", "fewest")}
         self._furthest = np.zeros(self.n + 1, dtype=np.int64)  # by the heads of the coin furthest from ½
-        self.shown: Ints = heads(streams_of(experiment)("coins"), 1, self.m, self.n)[0]
+        self.first_game: Ints = heads(streams_of(experiment)("coins"), 1, self.m, self.n)[0]
 
     @staticmethod
     def key(experiment: Experiment) -> object:
         settings = experiment.hoeffding
         return streams_of(experiment), settings.coins, settings.flips, settings.games
 
-    def grow(self) -> Iterator[float]:
+    def grow(self) -> Work[None]:
         streams, games = streams_of(self.experiment), self.experiment.hoeffding.games
         flipping, picking = streams("coins"), streams("random coin")
         for size in portions(games, _WORDS_AT_ONCE // (self.m * math.ceil(self.n / FLIPS_A_WORD))):
             k = heads(flipping, size, self.m, self.n)
             most, fewest = k.max(axis=1), k.min(axis=1)
-            picked = k[:, 0], k[np.arange(size), picking.integers(self.m, size=size)], most, fewest
+            picked = k[:, 0], k[np.arange(size), (picking.random(size) * self.m).astype(int)], most, fewest
             tallies = *self.tallies.values(), self._furthest
             for tally, counts in zip(tallies, (*picked, np.maximum(most, self.n - fewest)), strict=True):
                 tally += np.bincount(counts, minlength=self.n + 1)
@@ -68,7 +67,7 @@ class Coins(Study):
 
     @property
     def best_coin(self) -> int:
-        return int(np.abs(self.shown - self.perfect).argmin())
+        return int(np.abs(self.first_game - self.perfect).argmin())
 
     @property
     def again(self) -> Mask:
@@ -97,7 +96,7 @@ class Coins(Study):
         """The fewest flips that bring the union bound down to this."""
         return bounds.hoeffding_size(self.epsilon, chance, self.m)
 
-    def numbers(self) -> Numbers:
+    def results(self) -> Numbers:
         bad, nu, played, again = self.bad, np.arange(self.n + 1) / self.n, self.played, self.again
 
         def measured(amount: np.typing.ArrayLike) -> float | None:
@@ -119,8 +118,8 @@ class Coins(Study):
             "flips_needed": self.flips_for(self.experiment.bounds.delta),
             "perfect_measured": measured(self.tallies[self.best][self.perfect]),
             "perfect_exact": float(self.chances[self.best][self.perfect]),
-            "perfect_coins": int((self.shown == self.perfect).sum()),
-            "best_nu": int(self.shown[self.best_coin]) / self.n,
+            "perfect_coins": int((self.first_game == self.perfect).sum()),
+            "best_nu": int(self.first_game[self.best_coin]) / self.n,
             "again_flips": again.size,
             "again_nu": float(again.mean()) if again.size else None,
         }

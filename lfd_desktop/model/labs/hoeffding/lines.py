@@ -1,19 +1,19 @@
 """A finite hypothesis set: M random lines, of which g is the one with the lowest E_in."""
 
 import math
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.data.e_out import e_out
+from lfd_desktop.core.models.linear import Linear
 from lfd_desktop.core.theory import bounds
 from lfd_desktop.core.theory.finite_sets import best_of_first, mistakes_of_each
 from lfd_desktop.core.theory.summary import all_but, share_of, summarize
+from lfd_desktop.core.work import Work, portions
 from lfd_desktop.model.labs.hoeffding.marbles import LINES, F, streams_of
 from lfd_desktop.model.labs.study import Numbers, Study
-from lfd_desktop.model.runs.progress import portions
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment
 
@@ -22,9 +22,7 @@ _SCORES_AT_ONCE, _LINES_AT_ONCE = 250_000, 20_000
 _MOST_SCORES = 10_000_000_000
 
 
-class Shown(NamedTuple):
-    """The first run."""
-
+class FirstRun(NamedTuple):
     x: Floats
     y: Floats
     lines: Floats  # (M, 3)
@@ -47,16 +45,16 @@ class Lines(Study):
         limits.within(
             work, _MOST_SCORES, "scores (the longest list of lines, times N, times the runs)", "hoeffding.runs"
         )
-        self._errors = np.empty((2, settings.runs, len(self.sizes)))
+        self._errors = {name: np.empty((settings.runs, len(self.sizes))) for name in ("e_in", "e_out")}
         self.done = 0
-        self.shown: Shown | None = None
+        self.first: FirstRun | None = None
 
     @staticmethod
     def key(experiment: Experiment) -> object:
         settings = experiment.hoeffding
         return streams_of(experiment), _sizes(settings.lines), settings.points, settings.noise, settings.runs
 
-    def grow(self) -> Iterator[float]:
+    def grow(self) -> Work[None]:
         settings, streams, m = self.experiment.hoeffding, streams_of(self.experiment), int(self.sizes[-1])
         listing, drawing, flipping = streams("lines"), streams("inputs"), streams("noise")
         for size in portions(settings.runs, min(_SCORES_AT_ONCE // (m * self.n), _LINES_AT_ONCE // m)):
@@ -68,20 +66,21 @@ class Lines(Study):
             for _ in mistakes_of_each(w, LINES(x), y, _SCORES_AT_ONCE, out=mistakes):
                 yield self.done / settings.runs
             best, runs = best_of_first(mistakes, self.sizes), np.arange(size)[:, None]
-            true = e_out(F, settings.noise, LINES, w[runs, best].reshape(-1, 3)).reshape(best.shape)
-            self._errors[:, self.done : self.done + size] = mistakes[runs, best] / self.n, true
-            self.shown = self.shown or Shown(x[0], y[0], w[0], best[0])
+            true = e_out(F, settings.noise, Linear(LINES, w[runs, best].reshape(-1, 3))).reshape(best.shape)
+            for name, errors in (("e_in", mistakes[runs, best] / self.n), ("e_out", true)):
+                self._errors[name][self.done : self.done + size] = errors
+            self.first = self.first or FirstRun(x[0], y[0], w[0], best[0])
             self.done += size
         yield 1
 
     @property
     def e_in(self) -> Floats:
         """Of g, for each run and each size."""
-        return self._errors[0, : self.done]
+        return self._errors["e_in"][: self.done]
 
     @property
     def e_out(self) -> Floats:
-        return self._errors[1, : self.done]
+        return self._errors.get("e_out", self.e_in * np.nan)[: self.done]
 
     @property
     def column(self) -> int:
@@ -95,7 +94,7 @@ class Lines(Study):
     def bound(self, m: int) -> float:
         return bounds.hoeffding_epsilon(self.n, self.experiment.bounds.delta, m)
 
-    def numbers(self) -> Numbers:
+    def results(self) -> Numbers:
         m, asked, column = self.experiment.hoeffding.lines, self.experiment.bounds, self.column
         e_in, true = self.e_in[:, column], self.e_out[:, column]
         gap = summarize(true - e_in)

@@ -11,15 +11,16 @@ from lfd_desktop.core.data.e_out import e_out
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.data.targets import UniformTarget
+from lfd_desktop.core.models.linear import Linear
 from lfd_desktop.core.theory import binomial, bounds
 from lfd_desktop.core.theory.summary import share_of
+from lfd_desktop.core.work import Work, portions
 from lfd_desktop.model.labs.study import Numbers, Study
-from lfd_desktop.model.runs.progress import portions
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment
 
 LINES = Polynomial.full(1, 2)
-F = UniformTarget(LINES, np.array([[0.1, -0.5, 1.0]]))  # the target wherever this lab has one
+F = UniformTarget(Linear(LINES, np.array([[0.1, -0.5, 1.0]])))  # the target wherever this lab has one
 _SAMPLES_AT_ONCE, _POINTS_AT_ONCE = 50_000, 60_000
 _MOST_POINTS = 1_000_000_000
 
@@ -30,8 +31,7 @@ def streams_of(experiment: Experiment) -> Streams:
 
 def reds(streams: Streams, n: int, mu: float, samples: int) -> Iterator[Ints]:
     """The number of red marbles in each sample. More samples keep the earlier ones."""
-    rng = streams(f"marbles {n}")
-    return (rng.binomial(n, mu, size) for size in portions(samples, _SAMPLES_AT_ONCE))
+    return binomial.draw_counts(streams(f"marbles {n}"), n, mu, portions(samples, _SAMPLES_AT_ONCE))
 
 
 class Sampled(Study):
@@ -48,7 +48,7 @@ class Sampled(Study):
     def samples(self) -> Iterator[Ints]:
         raise NotImplementedError
 
-    def grow(self) -> Iterator[float]:
+    def grow(self) -> Work[None]:
         for red in self.samples():
             self.tally += np.bincount(red, minlength=self.n + 1)
             self.latest = int(red[-1])
@@ -82,7 +82,7 @@ class Sampled(Study):
     def log_bound(self) -> float:
         return bounds.hoeffding_log_probability(self.n, self.epsilon)
 
-    def numbers(self) -> Numbers:
+    def results(self) -> Numbers:
         drawn = self.drawn
         return {
             "mu": self.mu,
@@ -114,10 +114,10 @@ class Bin(Sampled):
     def marbles(self, most: int) -> Mask:
         """The first marbles of the latest sample: given their number, the red ones are equally likely anywhere."""
         rng = streams_of(self.experiment)(f"order of sample {self.drawn}")
-        return rng.choice(self.n, min(most, self.n), replace=False) < (self.latest or 0)
+        return rng.permutation(self.n)[:most] < (self.latest or 0)
 
 
-class Sizes(Bin):
+class BinSizes(Bin):
     """The same bin at sample sizes from 1 up, as far as the bound is worth plotting."""
 
     FLOOR = 1e-7
@@ -134,7 +134,7 @@ class Sizes(Bin):
     def key(experiment: Experiment) -> object:
         return Bin.key(experiment), experiment.bounds.epsilon
 
-    def grow(self) -> Iterator[float]:
+    def grow(self) -> Work[None]:
         streams, samples = streams_of(self.experiment), self.experiment.hoeffding.samples
         for _ in super().grow():
             yield 0
@@ -161,8 +161,8 @@ class Sizes(Bin):
         """Where the bound falls to 1, and begins to say something."""
         return bounds.hoeffding_size(self.epsilon, 1)
 
-    def numbers(self) -> Numbers:
-        return super().numbers() | {"n_for_one": self.n_for_one, "n_needed": self.n_needed}
+    def results(self) -> Numbers:
+        return super().results() | {"n_for_one": self.n_for_one, "n_needed": self.n_needed}
 
     def _sizes(self, count: int) -> set[int]:
         return set(np.geomspace(1, self.largest, count).round().astype(int).tolist())
@@ -176,8 +176,8 @@ class Fixed(Sampled):
         settings = experiment.hoeffding
         limits.within(settings.n * settings.samples, _MOST_POINTS, "points (N times the samples)", "hoeffding.samples")
         angle = math.radians(settings.angle)
-        self.h = UniformTarget(LINES, np.array([[-settings.offset, math.cos(angle), math.sin(angle)]]))
-        self.mu = round(float(e_out(F, 0, LINES, self.h.w)[0]), 12)  # so that a round area is exactly round
+        self.h = Linear(LINES, np.array([[-settings.offset, math.cos(angle), math.sin(angle)]]))
+        self.mu = round(float(e_out(F, 0, self.h)[0]), 12)  # so that a round area is exactly round
         self.x: Floats = np.empty((0, 2))
         self.wrong: Mask = np.empty(0, dtype=bool)
 
@@ -187,7 +187,7 @@ class Fixed(Sampled):
         return streams_of(experiment), settings.angle, settings.offset, settings.n, settings.samples
 
     def samples(self) -> Iterator[Ints]:
-        rng, w = streams_of(self.experiment)("inputs"), np.concatenate([F.w, self.h.w])
+        rng, w = streams_of(self.experiment)("inputs"), np.array([F.f.numbers(), self.h.numbers()])
         for size in portions(self.experiment.hoeffding.samples, _POINTS_AT_ONCE // self.n):
             x = rng.uniform(-1, 1, (size * self.n, 2))
             f_plus, h_plus = w[:, 1:] @ x.T > -w[:, :1]
@@ -196,7 +196,7 @@ class Fixed(Sampled):
                 self.x, self.wrong = x[: self.n].copy(), wrong[0].copy()
             yield wrong.sum(axis=1)
 
-    def numbers(self) -> Numbers:
+    def results(self) -> Numbers:
         """The sample on show is the first, which holds still while h is dragged."""
         e_in = share_of(self.wrong)
-        return super().numbers() | {"nu": e_in, "e_in": e_in, "e_out": self.mu}
+        return super().results() | {"nu": e_in, "e_in": e_in, "e_out": self.mu}

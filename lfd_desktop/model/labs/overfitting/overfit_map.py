@@ -7,14 +7,14 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.targets import Target
+from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.core.theory.summary import median, share_of, summarize
 from lfd_desktop.model.labs.examples import reseeded
-from lfd_desktop.model.labs.overfitting import orders
+from lfd_desktop.model.labs.overfitting import levels
 from lfd_desktop.model.labs.overfitting.pairs import Pairs
 from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.runs import trials
-from lfd_desktop.model.runs.candidates import polynomial
-from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.runs.measuring import finite, gap
 from lfd_desktop.model.settings import sampling
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.points import Points
@@ -42,7 +42,7 @@ class Example(NamedTuple):
 
     target: Target
     points: Points
-    w: tuple[Floats, ...]
+    g: tuple[Hypotheses, ...]
     e_in: tuple[float, ...]
     e_out: tuple[float, ...]
     overfit: float
@@ -50,12 +50,14 @@ class Example(NamedTuple):
 
 def _base(experiment: Experiment) -> Setup:
     if experiment.overfitting.map_of == "workbench":
-        return trials.without_points(orders.setup_of(experiment))
+        return trials.without_points(levels.setup_of(experiment))
     return reseeded(experiment, CLASSIC)
 
 
 class OverfitMap(Pairs):
     """Each run draws its own f, where f is random. Cells are numbered by map, then row, then column."""
+
+    is_about_f = True
 
     def __init__(self, experiment: Experiment) -> None:
         self.base = base = _base(experiment)
@@ -77,7 +79,7 @@ class OverfitMap(Pairs):
     def key(experiment: Experiment) -> object:
         settings, data = experiment.overfitting, experiment.data
         source = _base(experiment) if settings.map_of == "workbench" else (data.seed, data.sample)
-        return source, orders.asked(experiment), settings.map_runs
+        return source, levels.asked(experiment), settings.map_runs
 
     @property
     def cell(self) -> int:
@@ -97,14 +99,22 @@ class OverfitMap(Pairs):
         setup, n = self.places[self.cell]
         cell = {"target": setup.data.target, "noise": setup.data.noise, "complexity": setup.data.complexity}
         return {
-            **(CLASSIC if self.experiment.overfitting.map_of == "classic" else orders.solving(self.experiment)),
+            **(
+                CLASSIC | {"model.bagged": 0}
+                if self.experiment.overfitting.map_of == "classic"
+                else levels.solving(self.experiment)
+            ),
             **{f"data.{name}": value for name, value in (cell | {"n": n, "validate": "0"}).items()},
-            **polynomial(self.orders[1]),
+            **self.ladder.changes(self.levels[1]),
         }
 
+    def remarks(self) -> list[str]:
+        own = self.experiment.overfitting.map_of == "workbench"
+        return levels.remarks(self.experiment) * own + super().remarks()
+
     @np.errstate(all="ignore")
-    def record(self, i: int, batch: trials.Batch, simple: trials.Fits, complex_: trials.Fits) -> None:
-        overfit = trials.gap(complex_.e_out, simple.e_out)
+    def record(self, i: int, batch: trials.Batch, simple: trials.Trial, complex_: trials.Trial) -> None:
+        overfit = gap(complex_.e_out, simple.e_out)
         self.tallies[i].add(overfit=overfit)
         so_far = self.tallies[i]["overfit"]
         for kind, averages in self._averages.items():
@@ -117,7 +127,7 @@ class OverfitMap(Pairs):
             if run < len(overfit):
                 self.examples[i, name] = _example(batch, (simple, complex_), run, float(overfit[run]))
 
-    def numbers(self) -> Numbers:
+    def results(self) -> Numbers:
         setup, n = self.places[self.cell]
         overfit, example = self.tallies[self.cell]["overfit"], self.example
         mean, se, middle, sd = summarize(overfit)
@@ -127,18 +137,18 @@ class OverfitMap(Pairs):
         found["cell_share"] = share_of(overfit > 0)
         for name, cells in zip(MAPS, self.maps(), strict=True):
             found[f"{name}_map_share"] = float((cells > 0).mean())
-        for m, name in enumerate(orders.NAMES):
+        for m, name in enumerate(levels.NAMES):
             found[f"{name}_e_in"] = example and finite(example.e_in[m])
             found[f"{name}_e_out"] = example and finite(example.e_out[m])
         return found
 
 
-def _example(batch: trials.Batch, pair: tuple[trials.Fits, trials.Fits], run: int, overfit: float) -> Example:
+def _example(batch: trials.Batch, pair: tuple[trials.Trial, trials.Trial], run: int, overfit: float) -> Example:
     """Copies, since a view would keep its whole batch in memory."""
     return Example(
         batch.target.only([run]),
-        Points.drawn(batch.x[run].copy(), batch.y[run].copy()),
-        tuple(fits.w[run].copy() for fits in pair),
+        Points.drawn(batch.sample.x[run].copy(), batch.sample.y[run].copy()),
+        tuple(fits.fit.g[[run]] for fits in pair),
         tuple(float(fits.e_in[run]) for fits in pair),
         tuple(float(fits.e_out[run]) for fits in pair),
         overfit,

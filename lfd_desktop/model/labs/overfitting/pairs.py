@@ -1,16 +1,20 @@
 """The simple and the complex model, both fitted to each of many fresh samples."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.theory.summary import Tally, median
-from lfd_desktop.model.labs.overfitting import orders
+from lfd_desktop.core.work import Work, as_part
+from lfd_desktop.model.families import family_of
+from lfd_desktop.model.labs.overfitting import levels
 from lfd_desktop.model.labs.study import Study
+from lfd_desktop.model.labs.words import ESTIMATED
 from lfd_desktop.model.runs import trials
-from lfd_desktop.model.runs.progress import as_part
 from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.schema import put
 from lfd_desktop.model.settings.setup import Setup
 
 
@@ -21,17 +25,21 @@ class Pairs(Study):
         self, experiment: Experiment, places: Sequence[tuple[Setup, int]], runs: int, path: str, fresh_targets: bool
     ) -> None:
         super().__init__(experiment)
-        self.places, self.runs, self.orders = places, runs, orders.asked(experiment)
+        self.places, self.runs, self.levels = places, runs, levels.asked(experiment)
         self._fresh_targets, self.tallies = fresh_targets, [Tally(runs) for _ in places]
-        setup, largest = max(places, key=lambda place: place[1])
-        widest = orders.with_order(setup, max(self.orders))
-        trials.check_work(widest, largest, runs * sum(n for _, n in places) / largest, path)
-        self.heavy = trials.is_heavy(widest, largest)
+        self.ladder = levels.ladder_of(places[0][0])
+        self.pairs = [[put(setup, self.ladder.changes(level)) for level in self.levels] for setup, _ in places]
+        self._richer = int(np.argmax(self.levels))
+        sizes = Counter(n for _, n in places)
+        trials.check_work(sum(trials.seconds(each, n, runs * sizes[n]) for each in self.pairs[0] for n in sizes), path)
+        self.heavy = any(trials.is_heavy(each, max(sizes)) for each in self.pairs[0])
+        self.family = family_of(self.pairs[0][self._richer])
+        self.estimated = trials.is_estimated(self.family.setup, 1)
 
-    def grow(self) -> Iterator[float]:
+    def grow(self) -> Work[None]:
         series = [
-            trials.batches(orders.with_order(setup, max(self.orders)), n, self.runs, self._fresh_targets, 1 + i, 3)
-            for i, (setup, n) in enumerate(self.places)
+            trials.batches(pair[self._richer], n, self.runs, self._fresh_targets, 1 + i, 3)
+            for i, (pair, (_, n)) in enumerate(zip(self.pairs, self.places, strict=True))
         ]
         for i, batch, start, width in trials.in_turns(series, self.runs):
             self.record(i, batch, *(yield from as_part(start, width, self._both(i, batch))))
@@ -41,7 +49,7 @@ class Pairs(Study):
         """The runs that every place has had."""
         return min(tally.count for tally in self.tallies)
 
-    def record(self, i: int, batch: trials.Batch, simple: trials.Fits, complex_: trials.Fits) -> None:
+    def record(self, i: int, batch: trials.Batch, simple: trials.Trial, complex_: trials.Trial) -> None:
         raise NotImplementedError
 
     @np.errstate(all="ignore")
@@ -51,9 +59,13 @@ class Pairs(Study):
             return np.nan
         return float(values.mean()) if (kind or self.experiment.overfitting.average) == "mean" else median(values)
 
-    def _both(self, i: int, batch: trials.Batch) -> Generator[float, None, list[trials.Fits]]:
-        fits = []
-        for half, order in enumerate(self.orders):
-            work = trials.fit(orders.with_order(self.places[i][0], order), batch)
-            fits.append((yield from as_part(half / 2, 1 / 2, work)))
-        return fits
+    def remarks(self) -> list[str]:
+        return super().remarks() + [ESTIMATED] * self.estimated
+
+    def _both(self, i: int, batch: trials.Batch) -> Work[list[trials.Trial]]:
+        both = []
+        family_of(self.pairs[i][self._richer]).prepare(batch.sample)
+        for half, setup in enumerate(self.pairs[i]):
+            both.append((yield from as_part(half / 2, 1 / 2, trials.fit(setup, batch))))
+            self.endings = self.endings.plus(both[-1].fit)
+        return both

@@ -5,7 +5,7 @@ from typing import Annotated
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.schema import Group, Setting
 
-_VIEWS = {"fits": "Two fits", "message": "Q and λ", "curves": "Against N", "bias": "Bias, variance", "map": "Map"}
+_VIEWS = {"fits": "Two fits", "message": "Complexity", "curves": "Against N", "bias": "Bias, variance", "map": "Map"}
 _CASES = {
     "auto": "The workbench if it regresses, else ax + b",
     "workbench": "The workbench’s experiment",
@@ -23,8 +23,8 @@ def _runs(most: int) -> Setting:
 
 class OverfittingSettings(Group, frozen=True):
     view: Annotated[str, Setting("View", choices=_VIEWS)] = "fits"
-    simple: Annotated[int, Setting("Simple Q", "The order of the simple fit", 0, limits.ORDER)] = 2
-    complex: Annotated[int, Setting("Complex Q", "The order of the complex fit", 0, limits.ORDER)] = 10
+    simple: Annotated[int, Setting("Simple Q", "How rich the simple fit is", 0, limits.ORDER)] = 2
+    complex: Annotated[int, Setting("Complex Q", "How rich the complex fit is", 0, limits.ORDER)] = 10
     exact: Annotated[
         bool, Setting("Solve for the optimum", "In the place of the workbench’s learner, which may stop long before it")
     ] = True

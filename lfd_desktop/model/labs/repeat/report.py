@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lfd_desktop.core.learning.training import REASONS
+from lfd_desktop.core.learning.learner import REASONS
 from lfd_desktop.core.theory import bounds
 from lfd_desktop.core.theory.summary import summarize
 from lfd_desktop.model.explain import text
@@ -11,43 +11,31 @@ from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.runs import RunsWithLosses
 from lfd_desktop.model.labs.repeat.verdicts import TITLES
 from lfd_desktop.model.labs.words import share
-from lfd_desktop.model.report import Report, describe_size
-from lfd_desktop.model.runs.measurements import finite
-from lfd_desktop.model.settings.experiment import Experiment
-from lfd_desktop.model.settings.transform import scaling
+from lfd_desktop.model.report import Report, describe_size, weight_values
 
 
-def report(experiment: Experiment) -> Report:
-    study = RunsWithLosses(experiment).finish()
+def report(study: RunsWithLosses) -> Report:
     values = _values(study)
     return Report(values, _lines(study, values))
 
 
 def _values(study: RunsWithLosses) -> dict[str, Any]:
-    data, settings, numbers = study.setup.data, study.experiment.bounds, study.numbers()
+    data, settings, numbers = study.setup.data, study.experiment.bounds, study.results()
     means = {name: summarize(study.tally[name]).mean for name in ("eta", "loss", "e_aug", "baseline")}
     validates = study.held and not data.is_regression
     return {
-        "task": data.task,
         "n_test": 0,
-        "features": list(study.features.names),
-        "scaling": scaling(study.features),
-        "weights": [finite(w_j) for w_j in (study.w_sum / study.runs).tolist()],
+        **weight_values(study.family, study.weights.mean if study.weights.count else None),
         "step": numbers["steps"],
         "stopped": None if study.frozen else max(REASONS, key=lambda reason: numbers[reason] or 0),
         "mistakes": None if data.is_regression else (numbers["e_in"] or 0) * study.n,
-        "e_cv": None,
-        "e_test": None,
         **means,
-        "d_vc": None if data.is_regression else len(study.w_sum),
-        "vc_epsilon": None,
+        "d_vc": None if data.is_regression else study.family.capacity.d_vc,
         **numbers,
         # The side panel's `hoeffding_epsilon` is the one on the validation set.
         "hoeffding_epsilon": numbers.get("validation_epsilon"),
         "fixed_h_epsilon": numbers.get("hoeffding_epsilon"),
         "union_epsilon": bounds.hoeffding_epsilon(study.held, settings.delta, settings.models) if validates else None,
-        "exact_interval": None,
-        "test_epsilon": None,
         "fresh_targets": study.fresh,
         "frozen": study.frozen,
         "e_out_is_estimate": study.estimated,
@@ -55,7 +43,7 @@ def _values(study: RunsWithLosses) -> dict[str, Any]:
 
 
 def _lines(study: RunsWithLosses, values: dict[str, Any]) -> list[str]:
-    lines = [f"{study.rule.title}. {words.what_was_run(study)}", *filter(None, [words.endings(values)]), ""]
+    lines = [f"{study.family.title}. {words.what_was_run(study)}", *filter(None, [words.endings(values)]), ""]
     lines.append(f"{'':<16}{'mean':<14}{'standard error':<16}{'median':<14}spread")
     for name, title in words.quantities(study).items():
         mean, se, median, sd = (values[name + part] for part in ("", "_se", "_median", "_sd"))
@@ -65,7 +53,7 @@ def _lines(study: RunsWithLosses, values: dict[str, Any]) -> list[str]:
     lines += [
         f"{title:<16}{text.number(values[name], 7)}" for name, title in further.items() if values[name] is not None
     ]
-    lines += [*filter(None, [words.caveats(study)]), ""]
+    lines += ["The gap is E_out − E_in.", ""]
     if verdicts := study.verdicts():
         lines += [words.measured(study), f"{'':<24}{'ε':<10}{'broken':<10}wider"]
         for name, each in verdicts.items():
@@ -75,4 +63,4 @@ def _lines(study: RunsWithLosses, values: dict[str, Any]) -> list[str]:
         lines.append(words.coverage(study))
     else:
         lines.append(SQUARED_ERROR)
-    return [*lines, "", describe_size(study.setup)]
+    return [*lines, "", describe_size(study.family)]

@@ -1,7 +1,5 @@
 """The same runs, judged on test points from another distribution."""
 
-from collections.abc import Generator, Iterator
-
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
@@ -10,21 +8,25 @@ from lfd_desktop.core.data.e_out import e_out
 from lfd_desktop.core.data.lattice import Estimator
 from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.data.targets import UniformTarget, draw
+from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.core.theory.summary import summarize
+from lfd_desktop.core.work import Work
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.runs import trials
+from lfd_desktop.model.runs.measuring import gap, in_parts, lattice_rows
 from lfd_desktop.model.settings.experiment import Experiment
 
 _SHOWN = 200  # test points
-_WIDE = 50  # features; Φ of the whole lattice then outlasts a frame
+_SLOW = 1.2e-8  # seconds to score one point; the whole lattice then outlasts a frame
 
 
 class Shifted(Runs):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment)
-        widths = len(self.w_sum), len(self.target.features.names) if isinstance(self.target, UniformTarget) else 0
-        self.heavy = self.heavy or max(widths) > _WIDE
+        self.heavy = (
+            self.heavy or self.family.cost(self.n).score > _SLOW or experiment.data.target in ("polynomial", "boundary")
+        )
         self.kind, self.amount = self.kind_of(experiment), experiment.repeat.shift
         self.test: tuple[Floats, Floats] | None = None  # x and y of some test points, to be drawn
         self._estimator: Estimator | None = None
@@ -46,7 +48,7 @@ class Shifted(Runs):
     def key(cls, experiment: Experiment) -> object:
         return super().key(experiment), cls.kind_of(experiment), experiment.repeat.shift
 
-    def grow(self) -> Iterator[float]:
+    def grow(self) -> Work[None]:
         data = self.setup.data
         streams = Streams(data.seed, data.sample)
         if isinstance(self.target, UniformTarget) and data.is_regression:
@@ -57,25 +59,24 @@ class Shifted(Runs):
             lattice = (shift.crowded if self.kind == "crowded" else shift.moved)(self.target, self.amount)
             yield 0.0
             self.test = shift.points_of(lattice, streams("test"), _SHOWN, data.noise)
-            self._estimator = Estimator(lattice, self.features)
+            self._estimator = Estimator(lattice)
         yield from super().grow()
 
-    def further(self, fits: trials.Fits) -> Generator[None, None, dict[str, Floats]]:
-        w = fits.w[:1] if self.frozen else fits.w
-        at_once = self._estimator.at_once if self._estimator else len(w)
-        errors = yield from trials.in_parts(lambda rows: self._errors(w[rows]), len(w), at_once)
-        errors = np.broadcast_to(errors, len(fits.w))
-        found = {"e_shifted": errors, "shifted_gap": trials.gap(errors, fits.e_in)}
-        return found if fits.e_val is None else found | {"val_shifted_gap": trials.gap(errors, fits.e_val)}
+    def further(self, trial: trials.Trial) -> Work[dict[str, Floats]]:
+        g = self.h or trial.fit.g
+        errors = yield from in_parts(lambda rows: self._errors(g[rows]), len(g), lattice_rows(g))
+        errors = np.broadcast_to(errors, len(trial.e_in))
+        found = {"e_shifted": errors, "shifted_gap": gap(errors, trial.e_in)}
+        return found if trial.e_val is None else found | {"val_shifted_gap": gap(errors, trial.e_val)}
 
-    def numbers(self) -> Numbers:
-        found = super().numbers()
+    def results(self) -> Numbers:
+        found = super().results()
         for name in ("e_shifted", "shifted_gap"):
             found |= summarize(self.tally[name]).named(name)
         return found | {f"{name}_broken_shifted": each.broken for name, each in self.verdicts("shifted_gap").items()}
 
-    def _errors(self, w: Floats) -> Floats:
+    def _errors(self, g: Hypotheses) -> Floats:
         if self._estimator:
-            return self._estimator(w, self.setup.data.noise)
+            return self._estimator(g, self.setup.data.noise)
         assert isinstance(self.target, UniformTarget)
-        return e_out(shift.moved_box(self.target, self.amount), self.setup.data.noise, self.features, w)
+        return e_out(shift.moved_box(self.target, self.amount), self.setup.data.noise, g, nodes=0)

@@ -8,7 +8,7 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.theory import bounds
 from lfd_desktop.core.theory.summary import all_but, share_of
-from lfd_desktop.model.runs.measurements import finite
+from lfd_desktop.model.runs.measuring import finite
 from lfd_desktop.model.settings.experiment import Bounds
 
 TITLES = {
@@ -32,21 +32,26 @@ def measured_epsilon(gaps: Floats, delta: float) -> float | None:
     return finite(all_but(np.abs(gaps), delta)) if len(gaps) else None
 
 
-def verdicts(gaps: Floats, n: int, d_vc: int, settings: Bounds) -> dict[str, Verdict]:
+def bounds_for(d_vc: int | None) -> list[str]:
+    """All but Hoeffding need a finite d_vc."""
+    return list(bounds.EPSILONS) if d_vc else ["hoeffding"]
+
+
+def verdicts(gaps: Floats, n: int, d_vc: int | None, settings: Bounds) -> dict[str, Verdict]:
     """On the gaps between E_in on n points and E_out."""
     measured = measured_epsilon(gaps, settings.delta)
-    return {name: verdict(gaps, epsilon_of(name, n, d_vc, settings), measured) for name in bounds.EPSILONS}
+    return {name: verdict(gaps, epsilon_of(name, n, d_vc, settings), measured) for name in bounds_for(d_vc)}
 
 
 def verdict(gaps: Floats, epsilon: float, measured: float | None) -> Verdict:
     return Verdict(finite(epsilon), share_of(np.abs(gaps) > epsilon), finite(epsilon / measured) if measured else None)
 
 
-def epsilon_of(name: str, n: int, d_vc: int, settings: Bounds) -> float:
-    return bounds.EPSILONS[name](n, settings.delta, bounds.GROWTH[settings.growth](d_vc))
+def epsilon_of(name: str, n: int, d_vc: int | None, settings: Bounds) -> float:
+    return bounds.EPSILONS[name](n, settings.delta, bounds.GROWTH[settings.growth](d_vc or 0))
 
 
 @lru_cache(256)
-def needed(name: str, d_vc: int, settings: Bounds) -> int:
+def needed(name: str, d_vc: int | None, settings: Bounds) -> int:
     """The least N at which this bound is at most ε."""
     return bounds.sample_size(lambda n: epsilon_of(name, n, d_vc, settings), settings.epsilon)

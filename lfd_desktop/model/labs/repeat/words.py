@@ -6,7 +6,7 @@ from typing import Any
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.repeat.runs import Runs
 from lfd_desktop.model.labs.repeat.verdicts import measured_epsilon
-from lfd_desktop.model.labs.words import ESTIMATED, share
+from lfd_desktop.model.labs.words import share
 
 
 def times(ratio: float | None) -> str:
@@ -16,7 +16,7 @@ def times(ratio: float | None) -> str:
 def quantities(study: Runs) -> dict[str, str]:
     """Titles of the figures that these runs have."""
     titles = {"e_in": "E_in", "e_val": "E_val" * bool(study.held), "e_out": "E_out", "gap": "Gap"}
-    titles["steps"] = "" if study.frozen else "Steps" if study.rule.has_loss else "Updates"
+    titles["steps"] = "" if study.frozen else f"{study.family.step_noun.title()}s"
     return {name: title for name, title in titles.items() if title}
 
 
@@ -30,13 +30,6 @@ def endings(numbers: Mapping[str, Any]) -> str:
     titles = {"converged": "converged", "limit": "stopped at the limit", "diverged": "diverged"}
     parts = [f"{share(numbers[reason])} {title}" for reason, title in titles.items() if numbers[reason]]
     return f"{', '.join(parts)}." if parts else ""
-
-
-def caveats(study: Runs) -> str:
-    said = "The gap is E_out − E_in." + ESTIMATED * study.estimated
-    if study.setup.data.is_regression:
-        said += " Rare disasters drive a mean of squared errors: read the median too."
-    return said
 
 
 def measured(study: Runs) -> str:
@@ -53,4 +46,8 @@ def too_few(runs: int, delta: float) -> str:
 def coverage(study: Runs) -> str:
     if study.frozen:
         return "h was fixed before the points were drawn, so every bound covers it."
-    return "Hoeffding does not cover E_in of a learned g, even where it happens to survive. The others do."
+    said, capacity = (
+        "Hoeffding does not cover E_in of a learned g, even where it happens to survive.",
+        study.family.capacity,
+    )
+    return f"{said} The others do." if capacity.d_vc else f"{said} No other bound applies, since {capacity.spelled}."

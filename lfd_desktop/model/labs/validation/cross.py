@@ -1,18 +1,18 @@
 """Validating the workbench's own model: on its hold-out set, on V folds, or leaving one point out at a time."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from lfd_desktop.core.arrays import Floats, Mask
+from lfd_desktop.core.arrays import Mask
 from lfd_desktop.core.data.folds import Folds
+from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.core.theory.summary import summarize
+from lfd_desktop.core.work import Work, as_part
 from lfd_desktop.model.labs.parts import all_training
 from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.labs.validation import folding
-from lfd_desktop.model.labs.words import diverged
 from lfd_desktop.model.runs.candidates import Candidates
-from lfd_desktop.model.runs.measurements import Measurements, finite, measure
+from lfd_desktop.model.runs.measurements import Measurements, measure
+from lfd_desktop.model.runs.measuring import finite, sample_of
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
@@ -30,8 +30,8 @@ class CrossValidation(Study):
         self.rows = np.flatnonzero(~experiment.data.points.held)  # of the data, that the folds share out
         self.folds = self._deal()
         folding.check_work(self.candidates, self.folds, "Use fewer folds, points or steps.", folding.FOLDS)
-        self.folding = folding.Folding(self.candidates, self.folds)
-        self.heavy = self.candidates.heavy
+        self.folding = folding.Folding(self.candidates, self.folds, keeps=True)
+        self.heavy, self.family = self.candidates.heavy(len(self.rows)), self.candidates.richest
         self._points = experiment.data.points[self.rows]
         self._one_class = "" if experiment.data.is_regression else folding.one_class(self.folds, self._points.y)
 
@@ -39,10 +39,10 @@ class CrossValidation(Study):
     def key(experiment: Experiment) -> object:
         return experiment.setup, experiment.validation.folds
 
-    def grow(self) -> Iterator[float]:
-        yield from self.folding.grow(self.candidates.sample(self._points))
+    def grow(self) -> Work[None]:
+        yield from self.folding.grow(sample_of(self._points))
 
-    def numbers(self) -> Numbers:
+    def results(self) -> Numbers:
         errors = self.folding.errors
         return {
             "e_cv": finite(float(self.folding.e_cv[0, 0])),
@@ -52,9 +52,10 @@ class CrossValidation(Study):
             "worst_fold": finite(float(errors.max())),
         }
 
-    def remark(self) -> str:
-        """What is odd about these folds, if anything."""
-        return diverged(self.folding.diverged) or self._one_class
+    def remarks(self) -> list[str]:
+        family = self.candidates.richest
+        spent = [f"{family.spent} So these errors may flatter it."] * bool(family.spent)
+        return [*self.folding.endings.remarks(family, "fold"), *filter(None, [self._one_class]), *spent]
 
     def _deal(self) -> Folds:
         return folding.deal(self.experiment.data, self.experiment.validation.folds)
@@ -74,12 +75,12 @@ class FoldByFold(CrossValidation):
         settings = experiment.validation
         return experiment.setup, settings.method, settings.folds * (settings.method == "folds")
 
-    def grow(self) -> Iterator[float]:
-        for share in super().grow():
-            yield 0.9 * share
-        for _ in self.run.grow():
-            yield 0.9
+    def grow(self) -> Work[None]:
+        yield from as_part(0, 0.9, super().grow())
+        yield from as_part(0.9, 0.1, self.run.grow())
         self.whole = measure(self.run)
+        if g := self.g_minus():
+            self.run.e_out(g)  # now, while this may be a worker's thread
 
     @property
     def count(self) -> int:
@@ -96,21 +97,22 @@ class FoldByFold(CrossValidation):
         held[self.rows[self.folds.held(self.fold)]] = True
         return held
 
-    def g_minus(self) -> Floats | None:
-        return None if np.isnan(self.folding.errors[self.fold]) else self.folding.w[self.fold]
+    def g_minus(self, fold: int | None = None) -> Hypotheses | None:
+        fold = self.fold if fold is None else fold
+        return None if np.isnan(self.folding.errors[fold]) else self.folding.g_minus(fold)
 
-    def numbers(self) -> Numbers:
-        w, whole, errors = self.g_minus(), self.whole, self.folding.errors
-        found = super().numbers()
+    def results(self) -> Numbers:
+        g, whole, errors = self.g_minus(), self.whole, self.folding.errors
+        found = super().results()
         return found | {
             "e_cv": None if self.holds_out else found["e_cv"],
             "fold": self.fold + 1,
             "k": len(self.folds.held(self.fold)),
             "e_val": finite(float(errors[self.fold])),
             "so_far": finite(float(errors[: self.fold + 1].mean())),
-            "e_out_minus": None if w is None else finite(self.run.e_out(w)),
+            "e_out_minus": None if g is None else finite(self.run.e_out(g)),
             "e_in": whole and whole.e_in.value,
-            "e_out": whole and whole.e_out,
+            "e_out": whole and finite(whole.e_out),
             "e_test": whole and whole.e_test.value,
         }
 

@@ -1,6 +1,6 @@
 """Fitting candidates to every fold of one sample."""
 
-from collections.abc import Generator
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,16 +8,21 @@ from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.data.folds import Folds
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams
-from lfd_desktop.core.learning.ridge_path import leave_one_out
-from lfd_desktop.core.lockstep import Lockstep
+from lfd_desktop.core.models.hypotheses import Hypotheses
+from lfd_desktop.core.work import Work, as_part
+from lfd_desktop.model.explain.notes import Endings
+from lfd_desktop.model.families import family_of
 from lfd_desktop.model.labs.parts import training_points
-from lfd_desktop.model.runs.candidates import Candidates, Fits
-from lfd_desktop.model.runs.progress import as_part
+from lfd_desktop.model.labs.study import Growing
+from lfd_desktop.model.runs import measuring
+from lfd_desktop.model.runs.candidates import Candidates
+from lfd_desktop.model.runs.cost import check_seconds
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.points import Points
 from lfd_desktop.model.settings.setup import Data
 
 FOLDS = "validation.folds"
+_KEPT = 64  # g⁻, so that a canvas knows those that it has drawn
 _TELLING = 8  # points; a smaller fold is often of one class by chance, which does no harm
 
 
@@ -66,64 +71,67 @@ def _label(y: float) -> str:
 
 def check_work(candidates: Candidates, folds: Folds, advice: str, path: str) -> None:
     fits = candidates.shape[1] if _has_formula(candidates, folds) else len(folds.sizes)
-    candidates.check_work(len(folds.order) - int(folds.sizes[-1]), fits, advice, path)
+    check_seconds(candidates.seconds(len(folds.order) - int(folds.sizes[-1]), fits), advice, path)
 
 
 def _has_formula(candidates: Candidates, folds: Folds) -> bool:
-    return candidates.is_ridge and len(folds.sizes) == len(folds.order)
+    return candidates.has_shortcuts and len(folds.sizes) == len(folds.order)
 
 
-class Folding:
+class Folding(Growing):
     """E_cv = (1/V)·Σ E_val(g_v⁻) of every candidate. Each g⁻ is what the workbench would learn without fold v."""
 
-    def __init__(self, candidates: Candidates, folds: Folds) -> None:
-        self._candidates, self._folds, self._count = candidates, folds, len(folds.sizes)
-        self.e_cv = np.full(candidates.shape, np.nan)
-        self._total = np.zeros(candidates.shape)
-        self.diverged = 0
-        # Each fold is kept only for a lone candidate: a grid's would not fit in memory.
-        self._keeps = candidates.shape == (1, 1)
-        self.errors = np.full(self._count * self._keeps, np.nan)
-        self.w = np.zeros((self._count * self._keeps, candidates.sizes[0]))
+    def __init__(self, candidates: Candidates, folds: Folds, keeps: bool = False) -> None:
+        """`keeps` each fold's error and g⁻, of a lone candidate."""
+        self._candidates, self._folds, self._count, self._keeps = candidates, folds, len(folds.sizes), keeps
+        self._is_regression = candidates.setup.data.is_regression
+        self.e_cv, self._total = np.full(candidates.shape, np.nan), np.zeros(candidates.shape)
+        self.endings = Endings()
+        self.errors = np.full(self._count * keeps, np.nan)
+        self._made: list[Hypotheses] = []
+        self._where = np.zeros((self._count * keeps, 2), dtype=np.int64)  # each fold's batch in those, and row
+        self.g_minus = lru_cache(_KEPT)(self._g_minus)
 
-    def grow(self, sample: Sample) -> Generator[float, None, None]:
+    def grow(self, sample: Sample) -> Work[None]:
         """`sample` is a batch of one, with the rows that the folds name."""
-        candidates, left = self._candidates, np.arange(self._count)
+        candidates, left, done = self._candidates, np.arange(self._count), 0
+        candidates.richest.prepare(sample)
         if _has_formula(candidates, self._folds):
             left = yield from self._by_formula(sample)
-        if len(left):
-            candidates.check_work(sample.n, len(left), "Raise λ above 0, or use fewer folds.", FOLDS)
-        done = 0
+            check_seconds(candidates.seconds(sample.n, len(left)), "Raise λ above 0, or use fewer folds.", FOLDS)
         for folds, train, held in self._folds.batches(left, candidates.batch(sample.n)):
-            fits = Fits(candidates, sample.take(train), Lockstep(candidates.setup.data.seed))
-            yield from as_part(done / len(left), len(folds) / len(left), fits.grow())
-            errors = fits.errors(sample.take(held))
-            self._total += errors.sum(axis=0)
-            self._keep(folds, fits.w[0][:, 0], errors[:, 0, 0])
-            self.diverged += fits.diverged
+            validation, streams = sample.take(held), Streams(candidates.setup.data.seed, alike=True)
+            candidates.richest.prepare(validation)
+            for part, work in candidates.fits(sample.take(train), streams):
+                fit = yield from as_part(done / len(left), len(folds) / len(left), work)
+                errors = measuring.errors(fit.g, validation, self._is_regression).reshape(-1, len(folds))
+                self._total[part.i, part.columns] += errors.sum(axis=1)
+                self.endings = self.endings.plus(fit)
+                self._keep(folds, fit.g, np.arange(len(folds)), errors[0])
             done += len(folds)
         self.e_cv = self._total / self._count
 
-    def _by_formula(self, sample: Sample) -> Generator[float, None, Ints]:
-        """Leave-one-out ridge needs no refitting, except at the folds that this returns."""
-        candidates, order, (z, y) = self._candidates, self._folds.order, (sample.z[0], sample.y[0])
-        solved, counted = np.ones(len(y), dtype=bool), None
+    def _by_formula(self, sample: Sample) -> Work[Ints]:
+        """Leave-one-out needs no refitting, except at the folds that this returns."""
+        candidates, order = self._candidates, self._folds.order
+        solved, counted = np.ones(sample.n, dtype=bool), None
         while counted is None or (counted != solved).any():  # a point that fails one candidate is refitted for all
             counted = solved.copy()
-            for done, (i, j) in enumerate(np.ndindex(candidates.shape)):
-                yield done / self._total.size
-                d, objective = candidates.sizes[i], candidates.recipe.objective._replace(lam=candidates.lambdas[j])
-                w, holds = leave_one_out(z[:, :d], y, objective.lambdas(d))
-                solved &= holds
-                with np.errstate(all="ignore"):
-                    errors = candidates.error(np.einsum("nd,nd->n", z[:, :d], w), y)
-                self._total[i, j] = errors.sum(where=solved)
-            counted = solved if self._keeps else counted
-        if self._keeps:
-            self.w, self.errors = w[order], np.where(solved, errors, np.nan)[order]
+            for done, cell in enumerate(candidates.cells):
+                yield done / len(candidates.cells)
+                g, scores, holds = family_of(candidates.setup_of(*cell)).algorithm.leave_one_out(sample)
+                errors, solved = measuring.point_errors(scores, sample.y[0], self._is_regression), solved & holds
+                self._total[cell] = errors.sum(where=solved)
+            counted = solved if len(candidates.cells) == 1 else counted
+        self._keep(np.arange(self._count), g, order, np.where(solved, errors, np.nan)[order])
         return np.flatnonzero(~solved[order])
 
-    def _keep(self, folds: Ints, w: Floats, errors: Floats) -> None:
+    def _keep(self, folds: Ints, g: Hypotheses, rows: Ints, errors: Floats) -> None:
         if self._keeps:
-            self.w[folds] = w
-            self.errors[folds] = errors  # last, since NaN says "not yet"
+            self._where[folds, 0], self._where[folds, 1], self.errors[folds] = len(self._made), rows, errors
+            self._made.append(g)
+
+    def _g_minus(self, fold: int) -> Hypotheses:
+        """Of a fold that has its error."""
+        batch, row = self._where[fold]
+        return self._made[batch][row : row + 1]

@@ -1,34 +1,25 @@
-"""The Q × λ grid that the lab's settings ask for."""
+"""The grid that the lab's settings ask for: levels of the model's ladder, such as orders Q, by values of λ."""
 
 from typing import Any
 
 import numpy as np
 
-from lfd_desktop.core.data.features import feature_count
-from lfd_desktop.core.learning.updates import RULES
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.labs.examples import LEAST_SQUARES
+from lfd_desktop.model.families import family_of
+from lfd_desktop.model.families.family import Ladder
 from lfd_desktop.model.labs.validation.settings import CANDIDATES
 from lfd_desktop.model.runs.candidates import Candidates
-from lfd_desktop.model.runs.recipe import uses_lambda
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import put
 from lfd_desktop.model.settings.setup import Setup
 
-_AUTO_ORDER, _AUTO_WEIGHTS = 10, 45
-SMALLER = "Try fewer orders or values of λ."
-
-
-def offers_ridge(experiment: Experiment) -> bool:
-    """PLA and pocket, unless they start from ridge, give a grid of one row in which little is left to select."""
-    return not (RULES[experiment.learner.name].has_loss or uses_lambda(experiment.learner))
+SMALLER = "Try a smaller grid."
 
 
 def standing_in(experiment: Experiment) -> dict[str, Any]:
     """The settings by which the candidates' learner differs from the workbench's."""
-    ridge = LEAST_SQUARES | {"learner.penalty": "l2", "learner.start": "zero"}
-    return ridge if experiment.validation.ridge and offers_ridge(experiment) else {}
+    return family_of(experiment.setup).regularized if experiment.validation.ridge else {}
 
 
 def setup_of(experiment: Experiment) -> Setup:
@@ -36,21 +27,22 @@ def setup_of(experiment: Experiment) -> Setup:
 
 
 def varies_lambda(experiment: Experiment) -> bool:
-    return uses_lambda(setup_of(experiment).learner)
+    return "learner.lam" in family_of(setup_of(experiment)).uses
 
 
-def varies_order(experiment: Experiment) -> bool:
+def ladder_of(experiment: Experiment) -> Ladder | None:
     """Circles and typed features have no order, so they stay as they are."""
-    return experiment.model.hypothesis in ("lines", "polynomial")
+    family = family_of(experiment.setup)
+    return family.ladder if family.is_on_ladder else None
 
 
-def orders_of(experiment: Experiment) -> range:
-    settings, inputs = experiment.validation, experiment.data.inputs
-    if not varies_order(experiment):
+def levels_of(experiment: Experiment) -> range:
+    settings = experiment.validation
+    if (ladder := ladder_of(experiment)) is None:
         return range(0)
-    small = [order for order in range(_AUTO_ORDER + 1) if feature_count(order, inputs) <= _AUTO_WEIGHTS]
-    highest = max(small[-1], settings.lowest) if settings.highest is None else settings.highest
-    return range(min(settings.lowest, highest), max(settings.lowest, highest) + 1)
+    highest = max(ladder.usual, settings.lowest) if settings.highest is None else settings.highest
+    low, high = sorted(map(ladder.level, (settings.lowest, highest)))
+    return range(low, high + 1)
 
 
 def lambdas_of(experiment: Experiment) -> list[float]:
@@ -63,17 +55,22 @@ def lambdas_of(experiment: Experiment) -> list[float]:
 
 
 def grid_key(experiment: Experiment) -> object:
-    return orders_of(experiment), lambdas_of(experiment), standing_in(experiment)
+    return levels_of(experiment), lambdas_of(experiment), standing_in(experiment)
+
+
+def remarks(experiment: Experiment) -> list[str]:
+    said = f"Ridge stands in for the workbench’s {family_of(experiment.setup).title}, which has no λ."
+    return [said] * bool(standing_in(experiment))
 
 
 def candidates_of(experiment: Experiment) -> Candidates:
-    orders, lambdas = orders_of(experiment), lambdas_of(experiment)
-    if (count := len(orders) * len(lambdas)) > CANDIDATES:
-        grid = f"{text.count(len(orders), 'order')} by {len(lambdas):,} values of λ"
+    levels, lambdas = levels_of(experiment), lambdas_of(experiment)
+    if (count := len(levels) * len(lambdas)) > CANDIDATES:
+        grid = f"{text.count(len(levels), 'set')} by {len(lambdas):,} values of λ"
         raise Refusal(
             f"A grid of {grid} has {count:,} models, over the limit of {CANDIDATES}. {SMALLER}", "validation.lambdas"
         )
     try:
-        return Candidates(setup_of(experiment), orders, lambdas)
+        return Candidates(setup_of(experiment), levels, lambdas)
     except Refusal as refusal:
-        raise Refusal(f"The grid’s highest order is too high. {refusal}", "validation.highest") from None
+        raise Refusal(f"The grid’s richest set is too large. {refusal}", "validation.highest") from None

@@ -1,29 +1,32 @@
 """Selecting by E_val again and again on fresh samples: how the winner flatters itself, and how large K should be."""
 
-from collections.abc import Generator, Iterator
-
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.data.folds import select
-from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.core.theory.bounds import hoeffding_epsilon
 from lfd_desktop.core.theory.summary import Tally, share_of, summarize
+from lfd_desktop.core.work import Work, as_part
 from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.labs.validation import grid
 from lfd_desktop.model.labs.validation.cross import NONE_HELD
-from lfd_desktop.model.runs import trials
-from lfd_desktop.model.runs.candidates import Fits
-from lfd_desktop.model.runs.progress import as_part, at_share
+from lfd_desktop.model.labs.words import ESTIMATED
+from lfd_desktop.model.runs import measuring, trials
+from lfd_desktop.model.runs.candidates import Part
+from lfd_desktop.model.runs.cost import check_seconds
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import put
 
 Cells = tuple[Ints, Ints]  # each run's winner
+Answers = list[tuple[Part, Hypotheses]]
 _SHARES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 class _Repeats(Study):
+    is_about_f = True
+
     def __init__(self, experiment: Experiment, fits_a_run: int) -> None:
         super().__init__(experiment)
         trials.known_target(experiment.data)
@@ -31,46 +34,53 @@ class _Repeats(Study):
         if self.n < 2:
             raise Refusal("One point must train and one must validate. Raise N.", "data.n")
         self.candidates = candidates = grid.candidates_of(experiment)
-        self.models = candidates.count
-        self._widest = candidates.setup_of(candidates.shape[0] - 1, candidates.shape[1] - 1)
-        trials.check_work(self._widest, self.n, self.runs, "validation.runs")
-        candidates.check_work(self.n, self.runs * fits_a_run, f"{grid.SMALLER} Or lower the runs.", "validation.runs")
-        self.heavy = candidates.heavy or trials.is_heavy(self._widest, self.n)
-        self.estimated = trials.is_estimated(self._widest, self.n)
-        self.tally, self.diverged = Tally(self.runs), 0
+        self.models, self.family = len(candidates.cells), candidates.richest
+        richest, tested = candidates.richest.setup, 2 * fits_a_run
+        seconds = candidates.seconds(self.n, self.runs * fits_a_run, self.n)
+        seconds += trials.seconds(richest, self.n, self.runs * tested)
+        check_seconds(seconds, f"{grid.SMALLER} Or lower the runs.", "validation.runs")
+        self.heavy = candidates.heavy(self.n) or trials.is_heavy(richest, self.n)
+        self.estimated = trials.is_estimated(richest, self.n)
+        self.tally = Tally(self.runs)
 
     @staticmethod
     def key(experiment: Experiment) -> object:
         return trials.without_points(experiment.setup), grid.grid_key(experiment), experiment.validation.runs
 
-    def grow(self) -> Iterator[float]:
-        for batch in trials.batches(self._widest, self.n, self.runs, growth=4):
-            yield from as_part(self.tally.count / self.runs, len(batch.y) / self.runs, self._measure(batch))
+    def grow(self) -> Work[None]:
+        candidates = self.candidates
+        for batch in trials.batches(
+            candidates.richest.setup, self.n, self.runs, growth=4, most=candidates.batch(self.n)
+        ):
+            candidates.richest.prepare(batch.sample)
+            yield from as_part(self.tally.count / self.runs, batch.sample.runs / self.runs, self._measure(batch))
 
-    def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
+    def remarks(self) -> list[str]:
+        return super().remarks() + grid.remarks(self.experiment) + [ESTIMATED] * self.estimated
+
+    def _measure(self, batch: trials.Batch) -> Work[None]:
         raise NotImplementedError
 
-    def _select(
-        self, batch: trials.Batch, sample: Sample, k: int
-    ) -> Generator[float, None, tuple[Fits, Cells, Floats]]:
+    def _select(self, batch: trials.Batch, k: int) -> Work[tuple[Answers, Cells, Floats]]:
         """Fit all but the last K points, and pick each run's winner by its error on those; by E_in if K = 0."""
-        train, held = trials.split(sample, k)
-        fits = Fits(self.candidates, train, batch.streams)
-        yield from fits.grow()
-        self.diverged += fits.diverged
-        errors = np.empty((len(batch.y), *self.candidates.shape))
-        for i, w in enumerate(fits.w):
-            errors[:, i] = self.candidates.errors(held if k else train, w)
-            yield 1.0
+        (train, held), runs, answers = batch.sample.split(k), batch.sample.runs, []
+        errors = np.empty((runs, *self.candidates.shape))
+        for part, work in self.candidates.fits(train, batch.streams):
+            fit = yield from work
+            found = measuring.errors(fit.g, held if k else train, self.experiment.data.is_regression)
+            errors[:, part.i, part.columns], self.endings = found.reshape(-1, runs).T, self.endings.plus(fit)
+            answers.append((part, fit.g))
         cells = select(errors)
-        return fits, cells, errors[np.arange(len(errors)), *cells]
+        return answers, cells, errors[np.arange(runs), *cells]
 
-    def _e_out(self, batch: trials.Batch, fits: Fits, cells: Cells) -> Generator[float, None, Floats]:
-        w = np.zeros((len(batch.y), max(self.candidates.sizes)))  # H_Q is the widest H with its last weights at 0
-        for i, of_order in enumerate(fits.w):
-            won = cells[0] == i
-            w[won, : of_order.shape[-1]] = of_order[won, cells[1][won]]
-        return (yield from at_share(1.0, trials.true_errors(self._widest, batch, w)))
+    def _e_out(self, batch: trials.Batch, answers: Answers, cells: Cells) -> Work[Floats]:
+        (i, j), found = cells, np.empty(batch.sample.runs)
+        for part, g in answers:
+            won = np.flatnonzero((i == part.i) & (part.columns.start <= j) & (j < part.columns.stop))
+            if len(won):
+                winners = g[(j[won] - part.columns.start) * len(found) + won]
+                found[won] = yield from trials.true_errors(self.experiment.data, batch, winners)
+        return found
 
     def epsilon(self, k: int, models: int) -> float | None:
         """The union bound's, which does not cover squared error."""
@@ -89,18 +99,18 @@ class Optimism(_Repeats):
             raise Refusal("No points are left to train on. Lower the share." if self.k else NONE_HELD, "data.validate")
         self.heavy |= trials.is_heavy(experiment.setup, self.n)
 
-    def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
-        sample = trials.sample_of(self._widest, batch)
-        fits, cells, e_val = yield from as_part(0, 0.9, self._select(batch, sample, self.k))
-        e_out = yield from at_share(0.9, self._e_out(batch, fits, cells))
+    def _measure(self, batch: trials.Batch) -> Work[None]:
+        fits, cells, e_val = yield from as_part(0, 0.9, self._select(batch, self.k))
+        e_out = yield from as_part(0.9, 0, self._e_out(batch, fits, cells))
         fixed = yield from as_part(0.9, 0.1, trials.fit(self.experiment.setup, batch, self.k))
+        self.endings = self.endings.plus(fixed.fit)
         self.tally.add(winner_e_val=e_val, winner_e_out=e_out, fixed_e_val=fixed.e_val, fixed_e_out=fixed.e_out)
 
     def gaps(self, who: str) -> Floats:
         e_val, e_out = self.tally[f"{who}_e_val"], self.tally[f"{who}_e_out"]
-        return trials.gap(e_out[: len(e_val)], e_val)  # another thread may have added runs in between
+        return measuring.gap(e_out, e_val[: len(e_out)])
 
-    def numbers(self) -> Numbers:
+    def results(self) -> Numbers:
         one, union = self.epsilon(self.k, 1), self.epsilon(self.k, self.models)
         found: Numbers = {"runs": self.tally.count, "models": self.models, "k": self.k}
         found |= {"hoeffding_epsilon": one, "union_epsilon": union}
@@ -127,15 +137,15 @@ class SizeOfK(_Repeats):
     def key(experiment: Experiment) -> object:
         return _Repeats.key(put(experiment, {"data.validate": "0"}))
 
-    def _measure(self, batch: trials.Batch) -> Generator[float, None, None]:
-        sample, width = trials.sample_of(self._widest, batch), 1 / (len(self.ks) + 1)
-        whole, cells, _ = yield from as_part(0, width, self._select(batch, sample, 0))
-        found = {"by_e_in": (yield from at_share(width, self._e_out(batch, whole, cells)))}
+    def _measure(self, batch: trials.Batch) -> Work[None]:
+        width = 1 / (len(self.ks) + 1)
+        whole, cells, _ = yield from as_part(0, width, self._select(batch, 0))
+        found = {"by_e_in": (yield from as_part(width, 0, self._e_out(batch, whole, cells)))}
         for done, k in enumerate(self.ks, 1):
-            fits, cells, found[f"e_val{k}"] = yield from as_part(done * width, width, self._select(batch, sample, k))
+            fits, cells, found[f"e_val{k}"] = yield from as_part(done * width, width, self._select(batch, k))
             for name, of in (("minus", fits), ("retrained", whole)):
-                found[f"{name}{k}"] = yield from at_share((done + 1) * width, self._e_out(batch, of, cells))
-            found[f"miss{k}"] = np.abs(trials.gap(found[f"minus{k}"], found[f"e_val{k}"]))
+                found[f"{name}{k}"] = yield from as_part((done + 1) * width, 0, self._e_out(batch, of, cells))
+            found[f"miss{k}"] = np.abs(measuring.gap(found[f"minus{k}"], found[f"e_val{k}"]))
         self.tally.add(**found)
 
     @property
@@ -153,7 +163,7 @@ class SizeOfK(_Repeats):
     def standard_errors(self, name: str) -> Floats:
         return np.array([summarize(self.tally[f"{name}{k}"]).se for k in self.ks], dtype=float)
 
-    def numbers(self) -> Numbers:
+    def results(self) -> Numbers:
         found: Numbers = {"runs": self.tally.count, "models": self.models, "by_e_in_e_out": self.average("by_e_in")}
         minus = self.curve("minus")
         best = None if np.isnan(minus).all() else self.ks[int(np.nanargmin(minus))]

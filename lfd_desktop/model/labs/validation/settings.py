@@ -31,9 +31,15 @@ class ValidationSettings(Group, frozen=True):
         bool,
         Setting("Fit by ridge", "In the place of a perceptron, which has no λ and stops long before it can overfit"),
     ] = True
-    lowest: Annotated[int, Setting("Q from", "The lowest order to try", 0, limits.ORDER)] = 1
+    lowest: Annotated[int, Setting("Q from", "The simplest set to try", 0, limits.ORDER)] = 1
     highest: Annotated[
-        int | None, Setting("Q up to", "Automatic is 10, or the last order with at most 45 weights", 0, limits.ORDER)
+        int | None,
+        Setting(
+            "Q up to",
+            "The richest set to try; automatic is Q = 10, or the last with at most 45 weights",
+            0,
+            limits.ORDER,
+        ),
     ] = None
     least: Annotated[
         float, Setting("λ from", "The least λ above 0 to try", 1e-15, 1e15, slider=(1e-10, 1e3), log=True)

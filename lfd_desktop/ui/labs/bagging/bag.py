@@ -2,28 +2,24 @@
 
 import numpy as np
 
-from lfd_desktop.core.models.votes import Members
+from lfd_desktop.core.models.hypotheses import Hypotheses, joined
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
+from lfd_desktop.model.families.votes import NO_VC
 from lfd_desktop.model.labs.bagging import words
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.labs.bagging.report import held_out_bound
 from lfd_desktop.model.labs.examples import BAGGING
 from lfd_desktop.model.labs.study import Numbers
+from lfd_desktop.model.runs.measuring import finite
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.bagging.canvas import BlendCanvas
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.quantities import (
-    Tiles,
-    role_of,
-    small_print,
-    symbol,
-)
+from lfd_desktop.ui.labs.quantities import Tiles, role_of, small_print, symbol
+from lfd_desktop.ui.widgets.canvas import Canvas
 from lfd_desktop.ui.widgets.cards import button
 from lfd_desktop.ui.widgets.labels import NumberGrid
-from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule
+from lfd_desktop.ui.widgets.marks import Area, Curve, Dots, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
-from lfd_desktop.ui.widgets.stepper import Stepper
 from lfd_desktop.ui.widgets.xspace import class_dots, point_size
 
 _THIN = 30  # the latest members, whose own boundaries are drawn
@@ -38,52 +34,52 @@ class BagView(WorkbenchView[Bag]):
         card = self.left.card("BOOTSTRAP")
         card.setting("bagging.members")
         card.setting("bagging.draws")
-        self.send = card.add(button("", self._send), key="bagging.members")
-        self.send.setToolTip("A vote is in none of the workbench’s hypothesis sets; an average, or one member, is.")
+        self.send = card.add(button("Send to the workbench", self._send), key="bagging.members")
+        self.send.setToolTip("The workbench then bags its model. There the vote can be pinned, saved and exported.")
         self.add_setup()
-        self.canvas, self.curves = BlendCanvas("The bag"), Plot("Errors against M", "", "error")
-        self.stepper = Stepper(document, "bagging.added", "member")
-        self.curves.pressed.connect(lambda x, _: self.stepper.go(round(x)))
-        self.stack((self.canvas, 5), (self.stepper, 0), (self.curves, 2))
-        self._remark = self.add_remark()
+        self.canvas, self.curves = Canvas("The bag"), Plot("Errors against M", "", "error")
+        self.transport = self.add_transport("bagging.added", "member")
+        self.curves.pressed.connect(lambda x, _: self.transport.playhead.jump(round(x)))
+        self.stack((self.canvas, 5), (self.transport, 0), (self.curves, 2))
         self._card = self.right.card("THE BLEND")
         self._tiles = Tiles(self._card, "e_in", "e_oob", "e_out")
         self._table, self._said = self._card.add(NumberGrid()), small_print(self._card)
         self._bound = small_print(self.right.card("WHAT HOLDS"), "vote_bound")
         self.add_examples(BAGGING)
-        self._members: tuple[Bag, Members] | None = None
-
-    def redraw(self) -> None:
-        self.send.setText(
-            "Pin G on the workbench" if self.document.experiment.data.is_regression else "Pin the newest member"
-        )
-        self.send.setEnabled(bool(self.study and self.study.added))
-        super().redraw()
 
     def draw(self, study: Bag) -> None:
         experiment, numbers = study.experiment, study.numbers()
         self.canvas.follow(experiment.data, experiment.view, lambda: self._paint(study))
-        self.stepper.follow(study.size)
+        self.transport.follow(study.size)
+        self.send.setEnabled(study.vote is not None)
         self._draw_curves(study, numbers)
-        self._remark.say_or_hide(study.remark())
         self._say(study, numbers)
 
     def _send(self) -> None:
         if self.study:
-            self.document.edit(self.study.pinned)
+            self.document.edit(self.study.sent)
 
     def _paint(self, study: Bag) -> None:
-        canvas, m, features = self.canvas, study.added, study.run.features
-        if self._members is None or self._members[0] is not study:
-            self._members = study, study.members()  # the canvas's own, since members remember their last grid
-        canvas.show_blend(self._members[1], study.alphas(m) / (max(m, 1) if study.is_regression else 1), spread=True)
-        canvas.show_thin(features, study.w[max(m - _THIN, 0) : m], "members" if m <= _THIN else f"last {_THIN}")
+        canvas, m = self.canvas, study.added
+        members = study.vote.voters if study.vote else []
+        if canvas.is_new("vote", study.vote, canvas.extent) or canvas.kind == "predicted":
+            canvas.show_fit(study.vote, "average G" if study.is_regression else "vote G", under=self._spread(members))
+        canvas.show_thin(members[-_THIN:], "members" if m <= _THIN else f"last {_THIN}")
         if not canvas.is_new("member", study, m, canvas.extent, canvas.pair, canvas.shrink):
             return
         canvas.show_dots(self._sized_points(study, m))
-        latest = canvas.hypothesis(features, study.w[m - 1], role="picked", width=1.5, label="newest") if m else []
+        latest = canvas.line(members[-1], role="picked", width=1.5, label="newest") if m else []
         note = Note(0.01, 0.99, f"Sizes: how often member {m:,} drew each point", (0, 0), pinned=True, boxed=True)
         canvas.over.draw(*latest, *[note] * (m > 0))
+
+    def _spread(self, members: list[Hypotheses]) -> list[Mark]:
+        """One standard deviation of a regression's members."""
+        if not (members and self.canvas.kind == "graph" and self.canvas.data.is_regression):
+            return []
+        across = np.linspace(*self.canvas.extent[:2], 300)
+        g = joined(members).scores(across[:, None])
+        mean, sd = g.mean(axis=0), g.std(axis=0)
+        return [Area.between(across, mean - sd, mean + sd, "accent", 0.18, "± 1 std. dev.")]
 
     def _sized_points(self, study: Bag, m: int) -> list[Mark]:
         """Area grows with the times drawn, relative to the usual where N′ is far above N."""
@@ -107,10 +103,10 @@ class BagView(WorkbenchView[Bag]):
         return marks
 
     def _draw_curves(self, study: Bag, numbers: Numbers) -> None:
-        made, revealed = study.made, study.experiment.view.target
+        made = len(study.votes)
         members, marks, top = np.arange(1, made + 1), list[Mark](), 0.0
-        for name in ("e_in", "e_val", "e_test", "e_oob", *["e_out"] * revealed):
-            values = study.curves[name][:made]
+        for name in ("e_in", "e_val", "e_test", "e_oob", "e_out"):
+            values = study.curves.get(name, np.empty(0))[:made]
             if np.isfinite(values).any():
                 marks.append(Curve(members, values, role=role_of(name), label=symbol(name)))
                 marks += [Dots(members, values, 6, role=role_of(name))] * (study.size == 1)
@@ -118,7 +114,7 @@ class BagView(WorkbenchView[Bag]):
                     values[made // 5 :] if study.is_regression else values
                 )  # early disasters would flatten the rest
                 top = max(top, float(settled[np.isfinite(settled)].max(initial=0)))
-        if revealed and (alone := numbers["single_e_out"]) is not None:
+        if (alone := finite(numbers["single_e_out"])) is not None:
             marks.append(Rule(y=alone, dash="dash", role="e_out", label="E_out of one fit"))
             top = max(top, alone)
         ticks = [(m, str(m)) for m in range(1, study.size + 1)] if study.size < 12 else None
@@ -127,12 +123,12 @@ class BagView(WorkbenchView[Bag]):
         self.curves.draw(*marks, Rule(max(study.added, 1), role="picked", width=2))
 
     def _say(self, study: Bag, numbers: Numbers) -> None:
-        experiment, data = study.experiment, study.experiment.data
+        data = study.experiment.data
         self._card.heading.say(f"THE {'AVERAGE' if study.is_regression else 'VOTE'} OF {study.added:,}")
         remarks = {"e_in": text.count(study.n, "point"), "e_oob": text.count(int(numbers["oob_points"] or 0), "point")}
         self._tiles.say(numbers, remarks | ({"e_out": "f is known"} if data.known else {}))
         has = {"e_in": True, "e_val": study.n < len(data.points), "e_test": data.test}
-        names = [name for name, there in (has | {"e_out": data.known and experiment.view.target}).items() if there]
+        names = [name for name, there in (has | {"e_out": data.known}).items() if there]
         rows = [
             (title, *(text.error(numbers[prefix + name]) for name in names))
             for title, prefix in (("bagged", ""), ("one fit", "single_"), ("mean member", "member_"))
@@ -146,4 +142,4 @@ class BagView(WorkbenchView[Bag]):
             self._bound.say(SQUARED_ERROR * study.is_regression)
         elif bound := held_out_bound(study):
             ties = f" Tied now: {text.count(int(numbers['ties'] or 0), 'training point')}."
-            self._bound.say(f"**{bound.title} {bound.value}** {bound.sentence}\n{words.NO_VC}\n{words.TIES}{ties}")
+            self._bound.say(f"**{bound.title} {bound.value}** {bound.sentence}\n{NO_VC}\n{words.TIES}{ties}")

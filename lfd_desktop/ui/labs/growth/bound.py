@@ -9,12 +9,7 @@ from lfd_desktop.model.labs.growth.studies import Bounded
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.growth.cards import TheoryCard, set_card
 from lfd_desktop.ui.labs.lab import LabView
-from lfd_desktop.ui.labs.quantities import (
-    asked,
-    role_of,
-    says_nothing,
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import asked, role_of, says_nothing, small_print
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.labels import Formula, Tile
 from lfd_desktop.ui.widgets.marks import Curve, Dots

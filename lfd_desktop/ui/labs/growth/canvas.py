@@ -15,6 +15,7 @@ from lfd_desktop.model.labs.growth.studies import Counted
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.widgets.board import ARROWS, Board, Panes
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note
 from lfd_desktop.ui.widgets.xspace import SHADING, class_dots, sticks
@@ -32,6 +33,7 @@ class _Grip:
     dragging: bool = False
 
 
+@guarded
 class PointsCanvas(Board):
     """`labelled` shows the chosen labeling; without it the points are plain."""
 

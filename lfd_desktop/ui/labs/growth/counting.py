@@ -12,11 +12,7 @@ from lfd_desktop.ui.labs.growth.canvas import PointsCanvas
 from lfd_desktop.ui.labs.growth.cards import TheoryCard, points_card, set_card
 from lfd_desktop.ui.labs.growth.gallery import Gallery
 from lfd_desktop.ui.labs.lab import LabView
-from lfd_desktop.ui.labs.quantities import (
-    dotted,
-    role_of,
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import dotted, role_of, small_print
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.labels import NumberGrid, Text, Tile
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Note, Rule

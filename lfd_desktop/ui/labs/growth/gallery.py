@@ -9,6 +9,7 @@ from lfd_desktop.core.theory.dichotomies import labels_of
 from lfd_desktop.model.labs.growth.studies import Counted
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.labs.growth.canvas import FLAT
 from lfd_desktop.ui.widgets.board import ARROWS, Board, Panes
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Mark, Note
@@ -18,6 +19,7 @@ _PAGE, _CROWDED_PAGE, _CROWDED_FROM = 64, 32, 7  # more points need larger pictu
 _CROSS = np.array([[-1, -1], [1, 1], [np.nan, np.nan], [-1, 1], [1, -1], [np.nan, np.nan]])
 
 
+@guarded
 class Gallery(Board):
     """It shows the page that holds the chosen labeling, so turning a page chooses another."""
 

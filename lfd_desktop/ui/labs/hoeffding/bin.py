@@ -3,24 +3,20 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
 from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.theory import bounds
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.labs.hoeffding.marbles import Bin, Sizes, streams_of
+from lfd_desktop.model.labs.hoeffding.marbles import Bin, BinSizes, streams_of
 from lfd_desktop.model.labs.hoeffding.settings import MOST_SAMPLES
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
+from lfd_desktop.ui.faults import guarded
+from lfd_desktop.ui.jobs import timer
 from lfd_desktop.ui.labs.hoeffding import parts
 from lfd_desktop.ui.labs.lab import LabView
-from lfd_desktop.ui.labs.quantities import (
-    EXACT,
-    HIDDEN,
-    asked,
-    says_nothing,
-)
+from lfd_desktop.ui.labs.quantities import EXACT, HIDDEN, asked, says_nothing
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.cards import Card, button, row
 from lfd_desktop.ui.widgets.labels import Text, Tile
@@ -31,7 +27,7 @@ _IN_THE_BIN = Streams(0)("bin").permutation(100)  # pictured; each marble drawn 
 _GAP = r"\nu - \mu"
 _JAGGED = (
     "The exact curve is jagged because ν moves in steps of 1/N. "
-    f"Other sizes than yours are measured where at least {Sizes.EXPECTED} bad samples are expected."
+    f"Other sizes than yours are measured where at least {BinSizes.EXPECTED} bad samples are expected."
 )
 _POURED, _POUR_FRAME_MS, _POUR_GROWTH = 5000, 30, 1.12
 
@@ -45,6 +41,7 @@ def _bin_card(document: Document) -> Card:
     return card
 
 
+@guarded
 class BinView(LabView[Bin]):
     look_for = "The shaded tails are the samples whose ν misses μ by more than ε. Raise N and they melt away."
 
@@ -62,14 +59,13 @@ class BinView(LabView[Bin]):
         self._nu, self._mu = Tile("ν", "e_in"), Tile("μ", "e_out")
         self._mu.value.setObjectName("mu")
         self.right.card("THE LATEST SAMPLE").add(row(self._nu, self._mu, even=True))
-        self._tails, self.pouring = parts.TailCard(document, _GAP), QTimer(self, interval=_POUR_FRAME_MS)
+        self._tails, self.pouring = parts.TailCard(document, _GAP), timer(self, _POUR_FRAME_MS, self._pour_on)
         self.right.add(self._tails)
-        self.pouring.timeout.connect(self._pour_on)
         self._poured = range(0)  # from the samples now drawn to those wanted
         self._gesture: object = None
 
     def draw(self, study: Bin) -> None:
-        red, revealed = study.latest or 0, study.experiment.view.target
+        red, revealed = study.latest or 0, study.revealed
         self._nu.say(text.error(red / study.n), parts.out_of(red, study.n, "red"))
         self._mu.say(*((text.number(study.mu), "red in the bin") if revealed else HIDDEN))
         self._tails.show_study(study)
@@ -104,7 +100,7 @@ class BinView(LabView[Bin]):
 
 
 def _bin_and_sample(study: Bin, width: float, height: float) -> list[Mark]:
-    revealed, share = study.experiment.view.target, 0.3 * width
+    revealed, share = study.revealed, 0.3 * width
     name = f"The bin: μ = {text.number(study.mu) if revealed else '?'}"
     heading, (left, top, across, down) = parts.titled((0, 0, share, height), name, "e_out")
     panes = Panes.filling(len(_IN_THE_BIN), (left + 6, top + 4, across - 12, down - 12), largest=theme.px(26))
@@ -126,7 +122,7 @@ def _bin_and_sample(study: Bin, width: float, height: float) -> list[Mark]:
     ]
 
 
-class SizesView(LabView[Sizes]):
+class SizesView(LabView[BinSizes]):
     look_for = "The measured dots sit on the exact curve, and the bound stays above both as all three plunge."
 
     def __init__(self, document: Document) -> None:
@@ -143,7 +139,7 @@ class SizesView(LabView[Sizes]):
         self._needed = card.add(Text("", "", "small"))
         card.sentence(lambda e: _JAGGED * e.view.target)
 
-    def draw(self, study: Sizes) -> None:
+    def draw(self, study: BinSizes) -> None:
         self._tails.show_study(study)
         delta = study.experiment.bounds.delta
         self._needed.say(
@@ -157,7 +153,7 @@ class SizesView(LabView[Sizes]):
             *asked(study.n, "δ", delta),
             Curve(sizes, bound, 2.5, role="hoeffding", label="Hoeffding"),
         ]
-        if study.experiment.view.target:
+        if study.revealed:
             exact = np.maximum(list(study.exact.values()), study.FLOOR / 1000)
             marks += [
                 Curve(list(study.exact), exact, 1.5, role=EXACT, label="exact"),

@@ -13,11 +13,7 @@ from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.hoeffding import parts
 from lfd_desktop.ui.labs.lab import LabView
-from lfd_desktop.ui.labs.quantities import (
-    EXACT,
-    either_side,
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import EXACT, either_side, small_print
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.histogram import histogram, tallest
@@ -30,7 +26,7 @@ _ROW = 0.74  # the part of its row that a histogram may fill
 
 
 class CoinsView(LabView[Coins]):
-    look_for = "Every coin is fair. Hoeffding holds for the first and for a random one, but picking the best breaks it."
+    look_for = "Every coin is fair. Hoeffding holds for the first and a random one, but picking the best can break it."
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -60,7 +56,7 @@ class CoinsView(LabView[Coins]):
 
     def draw(self, study: Coins) -> None:
         found, again = study.numbers(), study.again
-        self._best.say(text.error(found["best_nu"]), parts.out_of(study.shown[study.best_coin], study.n, "heads"))
+        self._best.say(text.error(found["best_nu"]), parts.out_of(study.first_game[study.best_coin], study.n, "heads"))
         self._again.say(
             text.error(found["again_nu"]), parts.out_of(int(again.sum()), again.size, "heads") * bool(again.size)
         )
@@ -138,14 +134,14 @@ def _verdict(study: Coins, found: Numbers) -> str:
 
 
 def _coins(study: Coins, width: float, height: float) -> list[Mark]:
-    perfect = study.shown == study.perfect
+    perfect = study.first_game == study.perfect
     title = f"One game, by heads: {text.count(int(perfect.sum()), 'coin')} gave only {_side(study)}"
     if len(again := study.again):
         flips = " ".join("TH"[flip] for flip in again[-1].tolist()) if study.n <= _FLIPS_SPELLED else ""
         title = f"The best coin again: **{flips or text.count(int(again[-1].sum()), 'head')}**"
     heading, room = parts.titled((0, 0, width, height - 4), title, "e_test" if len(again) else "muted")
     panes = Panes.filling(study.m, room, largest=theme.px(40))
-    size, shades = parts.dot_size(panes), np.round(study.shown / study.n * _SHADES)
+    size, shades = parts.dot_size(panes), np.round(study.first_game / study.n * _SHADES)
     marks: list[Mark] = [heading]
     for shade in np.unique(shades).tolist():
         these = panes[shades == shade]
@@ -156,6 +152,6 @@ def _coins(study: Coins, width: float, height: float) -> list[Mark]:
         Dots(best.across, best.down, max(1.25 * size, 12), fill="ring", role="accent", label="the best coin"),
     ]
     if panes.height >= theme.px(9 + 6 * len(str(study.n))):
-        places = zip(panes.across.tolist(), panes.down.tolist(), study.shown.tolist(), strict=True)
+        places = zip(panes.across.tolist(), panes.down.tolist(), study.first_game.tolist(), strict=True)
         marks += [Note(across, down, str(heads), size=0.85) for across, down, heads in places]
     return marks

@@ -12,9 +12,7 @@ from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.hoeffding import parts
 from lfd_desktop.ui.labs.lab import LabView
-from lfd_desktop.ui.labs.quantities import (
-    Tiles,
-)
+from lfd_desktop.ui.labs.quantities import Tiles
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.marks import Bars, Dots, Mark
 from lfd_desktop.ui.widgets.xspace import SHADING, point_size
@@ -61,7 +59,7 @@ class FixedView(LabView[Fixed]):
     def draw(self, study: Fixed) -> None:
         wrong = int(study.wrong.sum())
         remarks = {"e_in": parts.out_of(wrong, study.n, "wrong"), "e_out": "the red share"}
-        self._tiles.say({"e_in": wrong / study.n, "e_out": study.mu}, remarks)
+        self._tiles.say(study.numbers(), remarks)
         self._tails.show_study(study)
         self.histogram.show_study(study)
         self.plane.show_picture(lambda width, height: self._picture_of(study, width, height))
@@ -79,9 +77,9 @@ class FixedView(LabView[Fixed]):
     def _picture_of(self, study: Fixed, width: float, height: float) -> list[Mark]:
         side = min(height, 0.55 * width)
         self.pane = pane = Panes.filling(1, (0, 0, 0.55 * width, height)).inset(6)
-        f, h = half_planes(np.r_[F.w, study.h.w])
+        f, h = half_planes(np.array([F.f.numbers(), study.h.numbers()]))
         x, wrong, marks = study.x[:_POINTS_SHOWN], study.wrong[:_POINTS_SHOWN], list[Mark]()
-        if study.experiment.view.target:
+        if study.revealed:
             marks += [
                 Bars(*pane.sides, role=parts.GREEN, alpha=0.08),
                 pane.patches([np.r_[f, h]], role=parts.RED, alpha=SHADING),

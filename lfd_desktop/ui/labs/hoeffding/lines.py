@@ -10,11 +10,7 @@ from lfd_desktop.model.labs.hoeffding.lines import Lines
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.hoeffding import parts
 from lfd_desktop.ui.labs.lab import LabView
-from lfd_desktop.ui.labs.quantities import (
-    GAP,
-    Tiles,
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import GAP, Tiles, small_print
 from lfd_desktop.ui.widgets.board import Board, Panes
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.labels import Formula, NumberGrid
@@ -53,18 +49,15 @@ class LinesView(LabView[Lines]):
 
     def draw(self, study: Lines) -> None:
         found, experiment = study.numbers(), study.experiment
-        m, asked, revealed = experiment.hoeffding.lines, experiment.bounds, experiment.view.target
+        m, asked, revealed = experiment.hoeffding.lines, experiment.bounds, study.revealed
         self._means.heading.say(f"MEANS OVER {text.count(study.done, 'run').upper()}")
         self._tiles.say_means(found)
 
-        def measured(name: str) -> str:
-            return text.error(found[name]) if revealed else "?"
-
         rows = [
             ("", "gap", "broken"),
-            (f"{text.percent(1 - asked.delta)} of runs", measured("wide_gap"), ""),
-            ("Hoeffding", text.error(found["hoeffding_epsilon"]), measured("hoeffding_broken")),
-            ("Union", text.error(found["union_epsilon"]), measured("union_broken")),
+            (f"{text.percent(1 - asked.delta)} of runs", text.error(found["wide_gap"]), ""),
+            ("Hoeffding", text.error(found["hoeffding_epsilon"]), text.error(found["hoeffding_broken"])),
+            ("Union", text.error(found["union_epsilon"]), text.error(found["union_broken"])),
         ]
         self._grid.set(rows, [GAP, "hoeffding", "union"])
         log_chance = bounds.hoeffding_log_probability(study.n, asked.epsilon, m)
@@ -75,7 +68,7 @@ class LinesView(LabView[Lines]):
             + ", which says nothing" * (log_chance >= 0)
             + f". It reaches δ at **N = {found['n_needed']:,}**."
         )
-        if self.plane.is_new("run", study, study.shown is None, m, revealed):
+        if self.plane.is_new("run", study, study.first is None, m, revealed):
             self.plane.show_picture(lambda width, height: _one_run(study, width, height))
         self._draw_curves(study)
 
@@ -91,7 +84,7 @@ class LinesView(LabView[Lines]):
         if study.done:
             e_in, e_out = study.e_in.mean(axis=0), study.e_out.mean(axis=0)
             errors.append(Curve(sizes, e_in, 2.5, role="e_in", label="E_in"))
-            if experiment.view.target:
+            if study.revealed:
                 wide, sure = [study.wide_gap(i) for i in range(len(sizes))], text.percent(1 - experiment.bounds.delta)
                 errors.insert(0, Area.between(sizes.astype(float), e_in, e_out, GAP, 0.15))
                 errors.append(Curve(sizes, e_out, 2.5, role="e_out", label="E_out"))
@@ -106,7 +99,7 @@ class LinesView(LabView[Lines]):
 
 
 def _one_run(study: Lines, width: float, height: float) -> list[Mark]:
-    pane, shown, experiment = Panes.filling(1, (0, 0, width, height)).inset(6), study.shown, study.experiment
+    pane, shown, experiment = Panes.filling(1, (0, 0, width, height)).inset(6), study.first, study.experiment
     if shown is None:
         return [pane.frames(role="ghost")]
     listed = shown.lines[: min(experiment.hoeffding.lines, _LINES_SHOWN)]
@@ -115,7 +108,7 @@ def _one_run(study: Lines, width: float, height: float) -> list[Mark]:
     return [
         pane.boundaries([half_planes(listed).reshape(-1, 2)], 1, role="ghost", alpha=faint, label="H"),
         pane.frames(role="ghost"),
-        *([parts.target_line(pane)] if experiment.view.target else []),
+        *([parts.target_line(pane)] if study.revealed else []),
         pane.boundaries(list(half_planes(g)), 2.6, label="g"),
         *class_dots(*pane.in_each(x), y, False, point_size(6 * len(x))),
     ]

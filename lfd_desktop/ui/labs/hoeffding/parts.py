@@ -13,12 +13,7 @@ from lfd_desktop.model.labs.hoeffding.marbles import F, Sampled
 from lfd_desktop.model.labs.hoeffding.settings import LAST_DRAW
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.quantities import (
-    EXACT,
-    HIDDEN,
-    either_side,
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import EXACT, HIDDEN, either_side, small_print
 from lfd_desktop.ui.widgets.board import Panes
 from lfd_desktop.ui.widgets.cards import Card, button, row
 from lfd_desktop.ui.widgets.histogram import Histogram, histogram
@@ -56,7 +51,7 @@ def marbles(across: Floats, down: Floats, red: Mask, size: float, labels: tuple[
 
 
 def target_line(pane: Panes) -> Mark:
-    return pane.boundaries(list(half_planes(F.w)), 2, dash="dot", role="e_out", label="target f")
+    return pane.boundaries(list(half_planes(F.f.numbers()[None])), 2, dash="dot", role="e_out", label="target f")
 
 
 def dot_size(panes: Panes) -> float:
@@ -96,7 +91,7 @@ class TailHistogram(Histogram):
         self._names = names
 
     def show_study(self, study: Sampled) -> None:
-        n, mu, epsilon, revealed = study.n, study.mu, study.epsilon, study.experiment.view.target
+        n, mu, epsilon, revealed = study.n, study.mu, study.epsilon, study.revealed
         # A range that closed in on a hidden μ would give it away.
         span = min(10 * max(epsilon, 0.5 / math.sqrt(n)), 1) if revealed else 1
         low, (firsts, edges) = min(max(mu - span / 2, 0), 1 - span), grouped(n, span)
@@ -132,7 +127,7 @@ class TailCard(Card):
     def show_study(self, study: Sampled) -> None:
         bad, drawn, log_exact, log_bound = study.bad_samples, study.drawn, study.log_exact, study.log_bound
         self._bound.say(text.from_log(log_bound), "at most")
-        if study.experiment.view.target:
+        if study.revealed:
             self._measured.say(text.number(bad / drawn if drawn else None, 3), out_of(bad, drawn, "bad"))
             self._exact.say(text.from_log(log_exact, 3), "binomial")
             self._slack.say(text.NONE if log_exact == -math.inf else text.from_log(log_bound - log_exact, 3))
@@ -142,6 +137,6 @@ class TailCard(Card):
         said = "The bound needs only N and ε, so it holds for a bin that nobody can see into."
         if log_bound >= 0:
             said = "A bound of 1 or more is true, but says nothing. Raise N or ε."
-        elif study.experiment.view.target and bad > drawn * math.exp(log_bound):
+        elif study.revealed and bad > drawn * math.exp(log_bound):
             said = "The bound is on the probability. A share of so few samples can pass it by luck: draw more."
         self._remark.say(said)

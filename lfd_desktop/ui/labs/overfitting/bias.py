@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.edits import SETTINGS, change
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.overfitting.bias_variance import BiasVariance, case_of, classic_changes
 from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.labs.words import signed
+from lfd_desktop.model.runs.measuring import finite
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.labs.quantities import (
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import small_print
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.controls import Choice
 from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Tile
@@ -61,7 +60,7 @@ class BiasView(WorkbenchView[BiasVariance]):
         card.setting("overfitting.points", _classic)
         card.setting("overfitting.decay", _classic)
         card.setting("overfitting.bias_runs")
-        self.send = parts.sender(self, card, lambda study: classic_changes(study.experiment), when=_classic)
+        self.send = parts.sender(self, card, lambda _, e: change(e, classic_changes(e)), when=_classic)
         self.add_setup(_own, _own, _own)
         self.cloud, self.band = Plot("The cloud of fits", "x", "y"), Plot("The mean fit and its spread", "x")
         self.sum = _Sum("The parts of E_out")
@@ -80,18 +79,15 @@ class BiasView(WorkbenchView[BiasVariance]):
         return f"{super().remedy(refusal)}\u2003{classic}"
 
     def draw(self, study: BiasVariance) -> None:
-        numbers, revealed = study.numbers(), study.experiment.view.target
-        self._draw_fits(study, revealed)
-        self._draw_sum(numbers, revealed)
+        numbers = study.numbers()
+        self._draw_fits(study)
+        self._draw_sum(numbers)
         for name, tile in self.tiles.items():
-            tile.say(signed(numbers[name]) if revealed or name != "bias" else "?")
+            tile.say(signed(numbers[name]))
             tile.drop_remark()
         rows = {"Sum of the parts": "sum", "Mean E_out": "e_out", "Standard error": "e_out_se"}
         rows |= {"Median E_out": "e_out_median", "Spread of E_out": "e_out_sd", "Mean E_in": "e_in"}
-        cells = [
-            [title, text.error(parts.rounded(numbers[key])) if revealed or key == "e_in" else "?"]
-            for title, key in rows.items()
-        ]
+        cells = [[title, text.error(numbers[key])] for title, key in rows.items()]
         self.table.set([["Runs", f"{study.tally.count:,}"], *cells])
         said = f"Each run fits {text.count(study.n, 'fresh point')}. "
         said += "Bias is the mean of (ḡ − f)², and the band is ḡ ± √variance."
@@ -100,19 +96,23 @@ class BiasView(WorkbenchView[BiasVariance]):
             said += "so that more runs never settle it: read the median."
         self._said.say(said)
 
-    def _draw_fits(self, study: BiasVariance, revealed: bool) -> None:
-        x, f = study.x, study.f
-        defined = f[np.isfinite(f)]
-        low, high = (defined.min(), defined.max()) if len(defined) else (-1, 1)
+    def _draw_fits(self, study: BiasVariance) -> None:
+        x, (low, high) = study.rule.x if study.rule else np.zeros(1), study.span
         room = max(0.55 * (high - low), 2.5 * study.setup.data.noise)
         for plot in (self.cloud, self.band):
             plot.set_range((study.target.low[0], study.target.high[0]), (low - room, high + room))
-        target: list[Mark] = [Curve(x, f, 2.5, "dot", role="e_out", label="f")] * revealed
-        if self.cloud.is_new("cloud", study, len(study.cloud), revealed):
+        target: list[Mark] = [Curve(x, f, 2.5, "dot", role="e_out", label=name) for name, f in study.curves.items()]
+        if self.cloud.is_new("cloud", study, len(study.cloud)):
             marks: list[Mark] = [
-                Curve(*bundle(x, study.cloud), 1, role="ghost", alpha=0.5, label=text.count(len(study.cloud), "fit"))
+                Curve(
+                    *bundle(x, np.reshape(study.cloud, (-1, len(x)))),
+                    1,
+                    role="ghost",
+                    alpha=0.5,
+                    label=text.count(len(study.cloud), "fit"),
+                )
             ]
-            if study.first:
+            if study.first and study.cloud:
                 across, up = (part[:500] for part in study.first)
                 marks.append(Curve(x, study.cloud[0], role="plus"))
                 marks.append(Dots(across, up, point_size(4 * len(up)), role="plus", label="one run"))
@@ -122,13 +122,13 @@ class BiasView(WorkbenchView[BiasVariance]):
             band = Area.between(x, mean - spread, mean + spread, _PARTS["variance"], 0.25, "spread")
         self.band.draw(*[band, Curve(x, mean, 3, role=_PARTS["bias"], label="mean ḡ")] * bool(study.g.count), *target)
 
-    def _draw_sum(self, numbers: Numbers, revealed: bool) -> None:
+    def _draw_sum(self, numbers: Numbers) -> None:
         marks, left = list[Mark](), 0.0
         for name, role in _PARTS.items():
-            width = (numbers[name] or 0) * (revealed or name != "bias")
+            width = finite(numbers[name]) or 0
             marks.append(Bars(left, left + width, 0.62, 1.38, role=role, alpha=0.85, label=name))
             left += width
-        marks.append(Bars(0, (numbers["e_out"] or 0) * revealed, -0.38, 0.38, role="e_out", alpha=0.85))
+        marks.append(Bars(0, finite(numbers["e_out"]) or 0, -0.38, 0.38, role="e_out", alpha=0.85))
         self.sum.set_ticks("left", [(1, "the parts"), (0, "measured")])
         self.sum.set_range((0, 2 * 4.0 ** np.ceil(np.log2(max(left, 1e-12) / 2) / 2)), (-0.6, 1.6))
         self.sum.draw(*marks)

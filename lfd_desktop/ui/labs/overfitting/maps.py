@@ -2,25 +2,23 @@
 
 from functools import partial
 
+from lfd_desktop.model.edits import change
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.labs.overfitting.orders import NAMES, with_order
+from lfd_desktop.model.labs.overfitting.levels import NAMES
 from lfd_desktop.model.labs.overfitting.overfit_map import MAPS, SIZES, Example, OverfitMap
 from lfd_desktop.model.labs.words import share
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import put
 from lfd_desktop.model.settings.setup import OWN_BOUNDARY, OWN_POINTS, Setup
-from lfd_desktop.model.settings.transform import features_of
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.overfitting import parts
-from lfd_desktop.ui.labs.quantities import (
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import small_print
+from lfd_desktop.ui.widgets.canvas import Canvas
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.heat_map import HeatMap, Scale, outline
 from lfd_desktop.ui.widgets.labels import NumberGrid, Tile
-from lfd_desktop.ui.widgets.scene import Scene
 
 
 def _of_the_workbench(experiment: Experiment) -> bool:
@@ -44,7 +42,7 @@ class MapView(WorkbenchView[OverfitMap]):
         super().__init__(document)
         card = self.left.card("THE MAP")
         card.setting("overfitting.map_of", title="")
-        parts.both_orders(card)
+        parts.both_levels(card)
         card.setting("overfitting.map_runs")
         card.setting("overfitting.average")
         card.setting("overfitting.example")
@@ -53,7 +51,7 @@ class MapView(WorkbenchView[OverfitMap]):
             "noise": HeatMap("Overfitting over N and noise"),
             "complexity": HeatMap("Overfitting over N and Q_f"),
         }
-        self.scene = Scene("One run of the chosen cell")
+        self.scene = Canvas("One run of the chosen cell")
         for name, each in self.maps.items():
             each.clicked.connect(partial(self._choose, name))
         self.stack((row(*self.maps.values(), even=True), 6), (self.scene, 5))
@@ -64,7 +62,9 @@ class MapView(WorkbenchView[OverfitMap]):
         self._said = small_print(card)
         card = self.right.card("THE RUN SHOWN")
         self.table = card.add(NumberGrid())
-        self.send = parts.sender(self, card, OverfitMap.changes, "Set the workbench up like this")
+        self.send = parts.sender(
+            self, card, lambda study, e: change(e, study.changes()), "Set the workbench up like this"
+        )
 
     def remedy(self, refusal: Refusal) -> str:
         classic = "[Show the map of least squares](set:overfitting.map_of=classic)"
@@ -73,27 +73,23 @@ class MapView(WorkbenchView[OverfitMap]):
     def draw(self, study: OverfitMap) -> None:
         self._draw_maps(study)
         (setup, n), numbers, example = study.places[study.cell], study.numbers(), study.example
-        experiment, (simple, complex_) = study.experiment, study.orders
+        experiment, names = study.experiment, [study.ladder.name(level) for level in study.levels]
         spans = ((-1.0, 1.0), (-4.0, 4.0)) if setup.data.is_regression and setup.data.target != OWN_BOUNDARY else None
         self.scene.set_spans(spans)
         unknown = put(setup.data, {"target": OWN_POINTS})  # the run has an f of its own
         self.scene.follow(unknown, experiment.view, lambda: self._draw_example(study, example))
         order = f", Q_f = {setup.data.complexity}" * (setup.data.target == "polynomial")
         self._cell.heading.say(f"N = {n}, {_noise(setup)}{order}")
-        self._measure.say(f"Excess: E_out(g{text.low(complex_)}) − E_out(g{text.low(simple)})")
+        self._measure.say(f"Excess: E_out at {names[1]}, less that at {names[0]}")
         self.tiles["mean"].say(text.number(numbers["cell_mean"], 3), f"± {text.number(numbers['cell_se'], 2)}")
         self.tiles["median"].say(text.number(numbers["cell_median"], 3))
         runs = study.tallies[study.cell].count
         said = f"The complex fit lost in {share(numbers['cell_share'])} of {text.count(runs, 'run')}."
-        said += " Rare disasters drive the mean." if setup.data.is_regression else " Each E_out is an estimate."
+        said += " Rare disasters drive the mean." * setup.data.is_regression
         self._said.say(f"{said} Click another cell to see one of its runs.")
         rows = [
-            [
-                f"Q = {q}",
-                text.error(numbers[f"{name}_e_in"]),
-                text.error(numbers[f"{name}_e_out"]) if experiment.view.target else "?",
-            ]
-            for name, q in zip(NAMES, study.orders, strict=True)
+            [title, *(text.error(numbers[f"{name}_{error}"]) for error in ("e_in", "e_out"))]
+            for name, title in zip(NAMES, names, strict=True)
         ]
         self.table.set([["", "E_in", "E_out"], *rows], parts.ROLES)
 
@@ -116,16 +112,15 @@ class MapView(WorkbenchView[OverfitMap]):
             each.mark(*[outline((settings.cell_row, settings.cell_column))] * (name == settings.cell_map))
 
     def _draw_example(self, study: OverfitMap, example: Example | None) -> None:
-        scene, setup, revealed = self.scene, study.places[study.cell][0], study.experiment.view.target
-        if not scene.is_new("example", study, study.cell, example and example.overfit, revealed, scene.extent):
+        scene = self.scene
+        if not scene.is_new("example", study, study.cell, example and example.overfit, scene.extent):
             return
         if example is None:
             scene.bold.draw()
             return
-        marks = scene.target(example.target if revealed else None)
-        for order, w, role in zip(study.orders, example.w, parts.ROLES, strict=True):
-            features = features_of(setup.data, with_order(setup, order).model)
-            marks += scene.hypothesis(features, w, role=role, width=2.4, label=f"g{text.low(order)}")
+        marks = scene.target(example.target)
+        for level, g, role in zip(study.levels, example.g, parts.ROLES, strict=True):
+            marks += scene.line(g, role=role, width=2.4, label=study.ladder.name(level))
         scene.bold.draw(*marks, *scene.sample(example.points.x, example.points.y))
 
     def _choose(self, name: str, row: int, column: int) -> None:

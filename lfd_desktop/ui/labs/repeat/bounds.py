@@ -11,11 +11,7 @@ from lfd_desktop.model.labs.repeat.verdicts import Verdict, measured_epsilon
 from lfd_desktop.model.labs.words import share
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.quantities import (
-    GAP,
-    role_of,
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import GAP, role_of, small_print
 from lfd_desktop.ui.labs.repeat import parts
 from lfd_desktop.ui.widgets.cards import row
 from lfd_desktop.ui.widgets.histogram import Histogram

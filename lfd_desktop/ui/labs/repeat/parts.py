@@ -10,10 +10,10 @@ from lfd_desktop.model.runs import trials
 from lfd_desktop.ui.labs.lab import S
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
 from lfd_desktop.ui.labs.quantities import either_side
+from lfd_desktop.ui.widgets.canvas import Canvas
 from lfd_desktop.ui.widgets.cards import Card
 from lfd_desktop.ui.widgets.histogram import Histogram, bars_of, edges_for
 from lfd_desktop.ui.widgets.marks import Mark
-from lfd_desktop.ui.widgets.scene import Scene
 
 SHORT_TITLES = TITLES | {"parrondo": "Parrondo–VdB", "validation": "Hoeffding, E_val"}
 
@@ -30,13 +30,13 @@ class RepeatView(WorkbenchView[S]):
         return card
 
 
-def show_first_run(scene: Scene, study: Runs, label: str, test: tuple[Floats, Floats] | None = None) -> None:
+def show_first_run(scene: Canvas, study: Runs, label: str, test: tuple[Floats, Floats] | None = None) -> None:
     """One sample with its hypothesis, over any test points."""
     if scene.is_new("first run", study, study.first is None, test is None, scene.extent):
         dots, line = scene.sample(*test, "test", fill="hollow") if test else [], list[Mark]()
         if study.first:
             dots += scene.sample(*study.first, label)
-            line += scene.hypothesis(study.features, study.cloud[0], label="frozen h" if study.frozen else "its g")
+            line += scene.line(study.cloud[0], label="frozen h" if study.frozen else "its g")
         scene.dots.draw(*dots)
         scene.bold.draw(*line)
 

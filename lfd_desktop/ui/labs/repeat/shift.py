@@ -9,10 +9,10 @@ from lfd_desktop.model.labs.words import share, signed
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.quantities import GAP, Tiles, role_of, small_print
 from lfd_desktop.ui.labs.repeat import parts
+from lfd_desktop.ui.widgets.canvas import Canvas
 from lfd_desktop.ui.widgets.histogram import Histogram
 from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.plot import Span
-from lfd_desktop.ui.widgets.scene import Scene
 
 _ASSUMPTION = "Every bound assumes that test points come from the distribution that the sample came from."
 _LOOKS = {
@@ -29,7 +29,7 @@ class ShiftView(parts.RepeatView[Shifted]):
         card = self.add_controls("repeat.shift_hypothesis")
         card.setting("repeat.shift_kind", lambda e: not e.data.is_regression, "Test")
         card.setting("repeat.shift")
-        self.scene = Scene("Training points and shifted test points")
+        self.scene = Canvas("Training points and shifted test points")
         self.gaps = Histogram("The gap with and without the shift", "true error − E_in")
         self.stack((self.scene, 5), (self.gaps, 3))
         card = self.right.card("MEANS, ± STANDARD ERROR")

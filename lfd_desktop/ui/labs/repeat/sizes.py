@@ -2,20 +2,14 @@
 
 import numpy as np
 
-from lfd_desktop.core.theory.bounds import EPSILONS
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
 from lfd_desktop.model.labs.repeat import words
 from lfd_desktop.model.labs.repeat.sizes import Sizes
-from lfd_desktop.model.labs.repeat.verdicts import epsilon_of
+from lfd_desktop.model.labs.repeat.verdicts import bounds_for, epsilon_of
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs.quantities import (
-    GAP,
-    dotted,
-    role_of,
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import GAP, dotted, role_of, small_print
 from lfd_desktop.ui.labs.repeat import parts
 from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Rule
@@ -41,17 +35,21 @@ class SizesView(parts.RepeatView[Sizes]):
 
     def draw(self, study: Sizes) -> None:
         experiment, numbers = study.experiment, study.numbers()
-        needs = [int(numbers[f"{name}_n"] or 0) for name in EPSILONS]
+        names = bounds_for(study.d_vc)
+        needs = [int(numbers[f"{name}_n"] or 0) for name in names]
         rows = [
             [parts.SHORT_TITLES[name], f"{n:,}" if n < 1e8 else text.number(n), text.number(numbers[f"{name}_epsilon"])]
-            for name, n in zip(EPSILONS, needs, strict=True)
+            for name, n in zip(names, needs, strict=True)
         ]
-        self.table.set([["", "N for ε", "ε at N"], *rows], [role_of(name) for name in EPSILONS])
-        own = len(study.features.names)
-        other = f" The runs are of a set with {text.count(own, 'weight')}." * (study.d_vc != own and bool(study.sizes))
-        self._assumed.say(
-            f"With d_vc = {study.d_vc:,}. Hoeffding covers one fixed h only. VdB is Van den Broek.{other}"
+        self.table.set([["", "N for ε", "ε at N"], *rows], [role_of(name) for name in names])
+        own = study.family.capacity
+        other = f" For the model in the runs, {own.spelled}." * (study.d_vc != own.d_vc and bool(study.sizes))
+        given = (
+            f"With d_vc = {study.d_vc:,}. VdB is Van den Broek."
+            if study.d_vc
+            else f"No other bound applies, since {own.spelled}."
         )
+        self._assumed.say(f"Hoeffding covers one fixed h only. {given}{other}")
         self._said.say(self._about_the_runs(study, numbers["measured_n"], int(numbers["runs"] or 0)))
         most = 10 ** max(6, len(str(max(needs))))
         self.plot.set_range((8, most), (min(2e-3, experiment.bounds.epsilon / 2), 10))
@@ -66,7 +64,7 @@ class SizesView(parts.RepeatView[Sizes]):
     def _curves(study: Sizes, needs: list[int], most: int) -> list[Mark]:
         settings, sizes = study.experiment.bounds, np.geomspace(8, most, 30).round()
         marks: list[Mark] = [Rule(y=settings.epsilon, role="ghost", dash="dot", label="the ε asked for")]
-        for name, need in zip(EPSILONS, needs, strict=True):
+        for name, need in zip(bounds_for(study.d_vc), needs, strict=True):
             widths = [epsilon_of(name, int(n), study.d_vc, settings) for n in sizes]
             role, title = role_of(name), parts.SHORT_TITLES[name].replace("–", "‑")  # a legend breaks at a dash
             marks.append(Curve(sizes, widths, dash="dash" * (name == "hoeffding"), role=role, label=title))

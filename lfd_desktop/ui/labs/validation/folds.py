@@ -6,21 +6,17 @@ from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import SELECTION
 from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.labs.validation.cross import FoldByFold
+from lfd_desktop.model.runs.measuring import finite
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import put
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.quantities import (
-    Tiles,
-    role_of,
-    small_print,
-)
-from lfd_desktop.ui.widgets.fit_canvas import FitCanvas
+from lfd_desktop.ui.labs.quantities import Tiles, role_of, small_print
+from lfd_desktop.ui.widgets.canvas import Canvas
 from lfd_desktop.ui.widgets.labels import Formula
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Note, Rule
 from lfd_desktop.ui.widgets.plot import Plot
-from lfd_desktop.ui.widgets.stepper import Stepper
 from lfd_desktop.ui.widgets.xspace import sticks
 
 _THIN, _HALOS, _BARS, _RESIDUALS = 30, 20, 300, 2000  # the most that are drawn of each
@@ -36,11 +32,10 @@ class FoldsView(WorkbenchView[FoldByFold]):
         card.setting("validation.folds", lambda e: e.validation.method == "folds")
         card.sentence(_whose_points, key="validation.method")
         self.add_setup()
-        self.canvas, self.bars = FitCanvas("The fold"), Plot("The error of each fold", "", "error")
-        self.stepper = Stepper(document, "validation.fold", "fold")
-        self.bars.pressed.connect(lambda x, _: self.stepper.go(round(x)))
-        self.stack((self.canvas, 5), (self.stepper, 0), (self.bars, 2))
-        self._remark = self.add_remark()
+        self.canvas, self.bars = Canvas("The fold"), Plot("The error of each fold", "", "error")
+        self.transport = self.add_transport("validation.fold", "fold")
+        self.bars.pressed.connect(lambda x, _: self.transport.playhead.jump(round(x)))
+        self.stack((self.canvas, 5), (self.transport, 0), (self.bars, 2))
         card = self.right.card("g⁻, WITHOUT THE HOLLOW POINTS")
         self._minus, self._alike = Tiles(card, "e_val", "e_out"), small_print(card)
         card = self.right.card("ALL THE FOLDS", lambda e: e.validation.method != "holdout")
@@ -62,11 +57,10 @@ class FoldsView(WorkbenchView[FoldByFold]):
         experiment, numbers = study.experiment, study.numbers()
         points = experiment.data.points.holding(study.held())[study.rows]
         self.canvas.follow(put(experiment.data, {"points": points}), experiment.view, lambda: self._paint(study))
-        self.stepper.follow(study.count)
-        for widget in (self.stepper, self.bars):
+        self.transport.follow(study.count)
+        for widget in (self.transport, self.bars):
             widget.setVisible(not study.holds_out)
         self._draw_bars(study, numbers)
-        self._remark.say_or_hide(study.remark())
         data, whole = experiment.data, study.whole
         known = {"e_out": "f is known"} if data.known else {}
         self._minus.say(numbers | {"e_out": numbers["e_out_minus"]}, {"e_val": _tally(study, numbers)} | known)
@@ -82,23 +76,23 @@ class FoldsView(WorkbenchView[FoldByFold]):
         self._whole.say(numbers, {"e_in": whole.e_in.tally if whole else ""} | tested | known)
 
     def _paint(self, study: FoldByFold) -> None:
-        canvas, features, w = self.canvas, study.run.features, study.g_minus()
+        canvas, g = self.canvas, study.g_minus()
         points, folding = canvas.data.points, study.folding
-        canvas.show_fit(features, w, "g⁻")
+        canvas.show_fit(g, "g⁻")
         others = np.flatnonzero(~np.isnan(folding.errors[:_THIN]) & (study.count > 1))
-        canvas.show_thin(features, folding.w[others], "other folds")
+        canvas.show_thin([folding.g_minus(fold) for fold in others.tolist()], "other folds")
         canvas.show_points()
         marks = list[Mark]()
         if points.held.sum() <= _HALOS:  # a few hollow points are hard to find
             across, up = canvas.places()
             marks.append(Dots(across[points.held], up[points.held], 28 * canvas.shrink, role="e_val", alpha=0.22))
-        if w is not None:
+        if g is not None:
             held, numbers = points[points.held], study.numbers()
-            s = features(held.x) @ w
+            s = g.scores(held.x)[0]
             if not canvas.data.is_regression:
                 wrong = points.held.copy()
                 wrong[points.held] = ~(held.y * s > 0)
-                marks.append(canvas.rings(wrong, "mistake"))
+                marks.append(canvas.ringed(wrong, label="mistake"))
             elif canvas.kind == "graph" and len(s) <= _RESIDUALS:
                 marks.append(Curve(*sticks(held.x[:, 0], held.y, held.x[:, 0], s), role="e_val", label="residual"))
             said = f"E_val = {text.error(numbers['e_val'])} ({_tally(study, numbers)})"
@@ -115,8 +109,8 @@ class FoldsView(WorkbenchView[FoldByFold]):
             *[Rule(v + 1, role="picked")] * (count > 100),
             Bars(starts + 0.5 + gap, ends + 0.5 - gap, 0, heights, role="e_val", alpha=0.7, label="E_val of each g⁻"),
         ]
-        lines = {"e_cv": "E_cv", "e_in": "E_in(g)"} | ({"e_out": "E_out(g)"} if study.experiment.view.target else {})
-        levels = {name: level for name in lines if (level := numbers[name]) is not None}
+        lines = {"e_cv": "E_cv", "e_in": "E_in(g)", "e_out": "E_out(g)"}
+        levels = {name: level for name in lines if (level := finite(numbers[name])) is not None}
         for name, level in levels.items():
             label = f"{lines[name]} {text.error(level)}"
             marks.append(Rule(y=level, width=2, dash="dash" * (name != "e_cv"), role=role_of(name), label=label))

@@ -8,14 +8,10 @@ from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import SELECTION
 from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.labs.validation.repeats import Optimism
-from lfd_desktop.model.labs.words import ESTIMATED, diverged, share
+from lfd_desktop.model.labs.words import share
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.quantities import (
-    GAP,
-    either_side,
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import GAP, either_side, small_print
 from lfd_desktop.ui.labs.validation.grid_card import add_grid
 from lfd_desktop.ui.labs.validation.union_card import UnionCard
 from lfd_desktop.ui.widgets.histogram import Histogram, bars_of, tallest
@@ -27,7 +23,7 @@ _WHO = {"winner": ("union", "union bound"), "fixed": ("hoeffding", "Hoeffding")}
 
 
 class OptimismView(WorkbenchView[Optimism]):
-    look_for = "A fixed model’s gap centres on 0. The winner’s lies to the right: its E_val flatters it."
+    look_for = "A fixed model’s gap centres on 0. The winner’s tends to the right: its E_val flatters it."
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -38,7 +34,6 @@ class OptimismView(WorkbenchView[Optimism]):
             "fixed": Histogram("A fixed model’s gap", "gap E_out − E_val", "share of runs"),
         }
         self.stack(*((plot, 1) for plot in self.plots.values()))
-        self._remark = self.add_remark()
         self._card = self.right.card("OVER THE RUNS")
         self._table, self._said = self._card.add(NumberGrid()), small_print(self._card)
         self._table.setObjectName("optimism")
@@ -64,7 +59,6 @@ class OptimismView(WorkbenchView[Optimism]):
                 )
             marks.append(Note(0.01, 1, f"**{titles[who]}**", (0, 0), pinned=True, boxed=True, size=1))
             plot.show_bars(edges, *marks, room_for=max(map(tallest, bars.values())))
-        self._remark.say_or_hide(diverged(study.diverged))
         self._say(study, numbers)
         self._union.say(study.k, study.models)
 
@@ -83,7 +77,7 @@ class OptimismView(WorkbenchView[Optimism]):
         cells = [(title, *(spell(numbers[f"{who}_{key}"]) for who in _WHO)) for title, key, spell in rows]
         self._table.set([("", *_WHO), *cells])
         said = f"Each run draws {study.n:,} fresh points and selects by E_val on K = {study.k:,} of them."
-        self._said.say(said + ESTIMATED * study.estimated)
+        self._said.say(said)
 
 
 def _signed(value: float | None) -> str:

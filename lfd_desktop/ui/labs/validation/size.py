@@ -6,14 +6,9 @@ from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.examples import SELECTION
 from lfd_desktop.model.labs.study import Numbers
 from lfd_desktop.model.labs.validation.repeats import SizeOfK
-from lfd_desktop.model.labs.words import ESTIMATED, diverged
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.on_workbench import WorkbenchView
-from lfd_desktop.ui.labs.quantities import (
-    GAP,
-    dotted,
-    small_print,
-)
+from lfd_desktop.ui.labs.quantities import GAP, dotted, small_print
 from lfd_desktop.ui.labs.validation.grid_card import add_grid
 from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.marks import Area, Curve, Mark, Rule
@@ -27,7 +22,7 @@ _CURVES = {
 
 
 class SizeView(WorkbenchView[SizeOfK]):
-    look_for = "A small K judges the models badly; a large K starves them. The best E_out(g⁻) lies between."
+    look_for = "A small K judges the models badly; a large K starves them. The best E_out(g⁻) often lies between."
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -37,7 +32,6 @@ class SizeView(WorkbenchView[SizeOfK]):
         add_grid(self, validation=False)
         self.errors, self.misses = Plot("The winner’s errors against K"), Plot("The miss of E_val")
         self.stack((self.errors, 3), (self.misses, 2))
-        self._remark = self.add_remark()
         self._card = self.right.card("THE WINNER")
         self._table, self._said = self._card.add(NumberGrid()), small_print(self._card)
         self._table.setObjectName("sizes")
@@ -67,7 +61,6 @@ class SizeView(WorkbenchView[SizeOfK]):
             plot.set_log(False, log)
             plot.set_range((0, study.n), _span(values, log))
             plot.draw(*drawn)
-        self._remark.say_or_hide(diverged(study.diverged))
         self._card.heading.say(f"{average} of {text.count(study.tally.count, 'run')}".upper())
         rows = [(f"{k:,}", *(text.error(curves[name][i]) for name in _CURVES)) for i, k in enumerate(study.ks)]
         self._table.set([("K", "E_val", "E_out(g⁻)", "E_out(g)"), *rows])
@@ -89,4 +82,4 @@ def _summary(study: SizeOfK, numbers: Numbers) -> str:
         said += f" E_out(g⁻) is least at K = {best:,}."
     if study.experiment.data.is_regression and study.statistic == "mean":
         said += " Rare disasters drive these means: [see the medians](set:validation.average=median)."
-    return said + ESTIMATED * study.estimated
+    return said

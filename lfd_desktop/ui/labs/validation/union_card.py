@@ -3,9 +3,8 @@
 from lfd_desktop.core.theory.bounds import hoeffding_epsilon, hoeffding_log_probability
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.explain.guarantees import SQUARED_ERROR
-from lfd_desktop.ui.labs.quantities import (
-    small_print,
-)
+from lfd_desktop.model.families import family_of
+from lfd_desktop.ui.labs.quantities import small_print
 from lfd_desktop.ui.widgets.cards import Column
 from lfd_desktop.ui.widgets.labels import Formula, Text
 
@@ -24,9 +23,12 @@ class UnionCard:
         self._chance = small_print(more)
 
     def say(self, k: int, models: int, if_random: str = "") -> None:
-        bounds = self._document.experiment.bounds
-        if not k:
-            for label, said in ((self._value, "It needs held-out points."), (self._said, "No bound here covers E_cv.")):
+        bounds, spent = self._document.experiment.bounds, family_of(self._document.experiment.setup).spent
+        if not k or spent:
+            for label, said in (
+                (self._value, f"It does not hold here. {spent}" if k else "It needs held-out points."),
+                (self._said, "No bound here covers E_cv."),
+            ):
                 label.say(said)
             self._chance.say("")
             return

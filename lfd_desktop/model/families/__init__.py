@@ -1,0 +1,29 @@
+"""The model families. To add one, write its file and list it here."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lfd_desktop.model.families.family import Family
+from lfd_desktop.model.families.linear.family import LinearModels
+from lfd_desktop.model.families.neighbours import NearestNeighbours
+from lfd_desktop.model.families.votes import Bagged, Blended
+from lfd_desktop.model.settings.limits import Refusal
+
+if TYPE_CHECKING:
+    from lfd_desktop.model.settings.setup import Setup
+
+FAMILIES: list[type[Family]] = [
+    Bagged,  # first, since it wraps any of the others
+    LinearModels,
+    NearestNeighbours,
+    Blended,
+]
+
+
+def family_of(setup: Setup) -> Family:
+    """The first that claims these settings."""
+    for family in FAMILIES:
+        if family.claims(setup):
+            return family(setup)
+    raise Refusal("This learner does not work with this hypothesis set.", "learner.name")

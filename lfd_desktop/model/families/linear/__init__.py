@@ -1,0 +1,1 @@
+"""Linear models: PLA, pocket, gradient descent and solving, on any fixed features."""

@@ -1,0 +1,74 @@
+"""Every lab's studies by view, and their reports."""
+
+import re
+
+from lfd_desktop.core.work import Watcher
+from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.explain import text
+from lfd_desktop.model.families.family import Family
+from lfd_desktop.model.labs.bagging import report as bagging
+from lfd_desktop.model.labs.bagging.bag import Bag
+from lfd_desktop.model.labs.bagging.blend import Blend
+from lfd_desktop.model.labs.growth.studies import Bounded, Counted
+from lfd_desktop.model.labs.hoeffding.coins import Coins
+from lfd_desktop.model.labs.hoeffding.lines import Lines
+from lfd_desktop.model.labs.hoeffding.marbles import Bin, BinSizes, Fixed
+from lfd_desktop.model.labs.overfitting.bias_variance import BiasVariance
+from lfd_desktop.model.labs.overfitting.comparison import Message, TwoFits
+from lfd_desktop.model.labs.overfitting.learning_curves import LearningCurves
+from lfd_desktop.model.labs.overfitting.overfit_map import OverfitMap
+from lfd_desktop.model.labs.repeat import report as repeat
+from lfd_desktop.model.labs.repeat.runs import Runs, RunsWithCloud, RunsWithLosses
+from lfd_desktop.model.labs.repeat.shifted import Shifted
+from lfd_desktop.model.labs.repeat.sizes import Sizes
+from lfd_desktop.model.labs.study import Study, view_of
+from lfd_desktop.model.labs.validation.cross import FoldByFold
+from lfd_desktop.model.labs.validation.repeats import Optimism, SizeOfK
+from lfd_desktop.model.labs.validation.selection import Selection
+from lfd_desktop.model.report import Report
+from lfd_desktop.model.settings.experiment import PAGES, Experiment
+
+STUDIES: dict[str, dict[str, type[Study]]] = {
+    "hoeffding": {"bin": Bin, "sizes": BinSizes, "fixed": Fixed, "coins": Coins, "lines": Lines},
+    "repeat": {"runs": RunsWithCloud, "bounds": Runs, "size": Sizes, "shift": Shifted},
+    "growth": {"labelings": Counted, "growth": Counted, "bound": Bounded},
+    "overfitting": {
+        "fits": TwoFits,
+        "message": Message,
+        "curves": LearningCurves,
+        "bias": BiasVariance,
+        "map": OverfitMap,
+    },
+    "validation": {"folds": FoldByFold, "select": Selection, "optimism": Optimism, "size": SizeOfK},
+    "bagging": {"bag": Bag, "blend": Blend},
+}
+
+
+def study_type(experiment: Experiment) -> type[Study]:
+    """The study of the lab and view that the experiment is on."""
+    return STUDIES[experiment.page][view_of(experiment)]
+
+
+def report_of(experiment: Experiment, watch: Watcher | None) -> tuple[Report, list[str], Family | None]:
+    """With the study's remarks, and the model that it fitted."""
+    kind = study_type(experiment)
+    study = (RunsWithLosses if kind in (Runs, RunsWithCloud) else kind)(experiment).finish(watch)
+    if isinstance(study, RunsWithLosses):
+        found = repeat.report(study)
+    else:
+        found = bagging.report(study) if isinstance(study, Bag) else _listed(study)
+    return found, study.remarks(), study.family
+
+
+def _listed(study: Study) -> Report:
+    """Each result on a line, under the name that lessons know it by."""
+    experiment, results = study.experiment, study.results()
+    view = SETTINGS[f"{experiment.page}.view"].choices[view_of(experiment)]
+    rows = {
+        re.sub(r"(?<![a-z])e (in|out|val|cv|test)", r"E_\1", name.replace("_", " ")): value
+        for name, value in results.items()
+        if value is not None
+    }
+    width = max(map(len, rows)) + 2
+    lines = [f"{name:<{width}}{f'{n:,}' if isinstance(n, int) else text.number(n, 7)}" for name, n in rows.items()]
+    return Report(dict(results), [f"{PAGES[experiment.page]} lab: {view}.", "", *lines])
