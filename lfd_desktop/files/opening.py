@@ -5,14 +5,16 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from lfd_desktop.files import disk, documents, lessons
-from lfd_desktop.files.grid import grid_of_text
-from lfd_desktop.files.reading import Imported, Reading, interpret, open_test, read_table
-from lfd_desktop.files.table import Table, table_of
+from lfd_desktop.files.reading import Imported, Reading, interpret, read_test
+from lfd_desktop.files.tables.account import joined
+from lfd_desktop.files.tables.formats import grid_of, grid_of_text
+from lfd_desktop.files.tables.grid import Grid
+from lfd_desktop.files.tables.table import table_of
 from lfd_desktop.model import gestures, limits
 from lfd_desktop.model.edits import OPENING_SCENE, Changes, change
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.limits import Refusal
-from lfd_desktop.model.schema import settings_of
+from lfd_desktop.model.schema import put, settings_of
 
 
 class Request(NamedTuple):
@@ -41,9 +43,8 @@ class Request(NamedTuple):
 
 def resolve(request: Request) -> Imported:
     if request.is_table:
-        table = table_of_request(request)
         with disk.naming(request.name):
-            opened = interpret(table, request.reading, request.name)
+            opened = interpret(table_of(grid_of_request(request), request.reading), request.reading, request.name)
     elif request.path is None:
         own = "data.target" in request.changes or "data.task" in request.changes
         opened = Imported(Experiment() if own else change(Experiment(), OPENING_SCENE), "", "")
@@ -55,12 +56,11 @@ def resolve(request: Request) -> Imported:
     return apply(request, opened)
 
 
-def table_of_request(request: Request) -> Table:
+def grid_of_request(request: Request) -> Grid:
     if request.path:
-        return read_table(request.path, request.reading)
-    with disk.naming(request.name):
-        limits.within(len(request.pasted or ""), limits.FILE_BYTES, "characters")
-        return table_of(grid_of_text(request.pasted or ""), request.reading.decimal)
+        return grid_of(disk.read(request.path), request.reading)
+    limits.within(len(request.pasted or ""), limits.FILE_BYTES, "characters")
+    return grid_of_text(request.pasted or "", request.reading)
 
 
 def needs_choice(request: Request, refusal: Refusal) -> bool:
@@ -76,7 +76,9 @@ def apply(request: Request, opened: Imported) -> Imported:
     experiment, how, warning, lesson = opened
     if request.is_table and "data.target" in request.changes:
         raise Refusal("Give a table or a target, not both.", "data.target")
-    if not request.is_table and request.reading != Reading(task=request.reading.task):
+    reading = request.reading
+    of_test = ("test_sheet", "header", "encoding", "decimal") if request.test else ()
+    if not request.is_table and put(reading, dict.fromkeys(("task", *of_test), "")) != Reading():
         raise Refusal("Columns, classes and sheets can be chosen only in a table.")
     changes = dict(request.changes)
     if request.is_table:
@@ -86,8 +88,10 @@ def apply(request: Request, opened: Imported) -> Imported:
     experiment = change(experiment, changes)
     for path in () if experiment.data.known else request.changes.keys() & {"data.n", "data.noise"}:
         raise Refusal("N and noise apply only to a known target.", path)
-    if request.test:
-        test, left_out = open_test(request.test, experiment.data, request.reading)
-        experiment = gestures.with_test(experiment, test)
-        warning = f"{warning} {left_out and f'{request.test.name}: {left_out}'}".strip()
+    if test_file := request.test or (request.path if reading.test_sheet else None):
+        test = read_test(test_file, experiment.data, reading)
+        replaced = "It replaces the earlier test rows." if experiment.data.test else ""
+        experiment = gestures.with_test(experiment, test.points)
+        how = joined(how, f"Test set from {test_file.name}: {test.how}", replaced)
+        warning = joined(warning, test.warning and f"{test_file.name}: {test.warning}")
     return Imported(experiment, how, warning, lesson)

@@ -56,7 +56,7 @@ class _Source(Choice):
         if own and self.document.experiment.data.points != before.points:
             said = "That replaced your points. Undo (Ctrl+Z) brings them back."
             if before.layout and self.path == "data.task":
-                said += " To give a file another task, change how it is read, under More."
+                said += " To give a file another task, change how it is read."
             self.document.said.emit(said)
 
 
@@ -75,6 +75,8 @@ def data_card(document: Document, title: str = "1  DATA", validation: bool = Tru
     card.add(task)
     card.add(_Source(document, "data.target", "", _targets))
     card.sentence(_origin)
+    card.sentence(_label_and_inputs)
+    card.sentence(lambda e: "[Change how the file is read](reread)" * _is_from_table(e), key="data.layout")
     card.setting("data.n", known)
     card.add(_NoiseSlider(document, "data.noise"), known)
     card.setting("data.complexity", lambda e: e.data.target == "polynomial")
@@ -84,9 +86,6 @@ def data_card(document: Document, title: str = "1  DATA", validation: bool = Tru
         card.add(Choice(document, path, options=_inputs), lambda e: e.data.inputs > 2 and not e.data.real)
     card.add(button("New sample", lambda: new_sample(document)), known, key="data.sample")
     more = card.fold("More")
-    more.sentence(
-        lambda e: "[Change how the file is read](reread)" * bool(e.data.layout and not e.data.known), key="data.layout"
-    )
     more.setting("view.target", known)
     more.setting("data.seed")
     more.setting("data.in_order")
@@ -104,6 +103,22 @@ def _targets(experiment: Experiment) -> dict[str, str]:
 
 def _inputs(experiment: Experiment) -> dict[int, str]:
     return dict(enumerate(experiment.data.columns[:-1]))
+
+
+def _is_from_table(experiment: Experiment) -> bool:
+    return experiment.data.layout is not None and not experiment.data.known
+
+
+def _label_and_inputs(experiment: Experiment) -> str:
+    data = experiment.data
+    if data.layout is None or data.known:
+        return ""
+    *inputs, label = (name if len(name) <= 24 else f"{name[:23]}…" for name in data.columns)
+    if data.layout.names and data.layout.places and not any(data.layout.names):  # x1, x2 and y are not the file's names
+        *places, label = (f"column {place + 1}" for place in data.layout.places)
+        inputs = places if len(places) == len(inputs) else inputs
+    positive = "" if data.real else f", with {text.quoted(data.layout.positive)} as +1"
+    return Verbatim(f"Label: {label}{positive}\nInputs: {text.listed(inputs, 6)}")
 
 
 def _origin(experiment: Experiment) -> str:

@@ -8,7 +8,7 @@ from lfd_desktop.model import text
 from lfd_desktop.model.limits import Refusal
 
 NO_LABEL = {"", "na", "n/a", "nan", "?", "null", "#n/a", "<na>"}
-NO_NUMBER = NO_LABEL | {"none", "-", "--", ".", "..", "n.a.", "missing", "#div/0!", "#value!", "#num!", "#ref!"}
+NO_NUMBER = NO_LABEL | {"none", "-", "--", ".", "..", "n.a.", "missing"}
 PLAIN = str.maketrans({"−": "-", "–": "-", "‐": "-", "—": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "∞": "inf"})
 PLAIN |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # the full-width forms of ASCII
 
@@ -19,6 +19,17 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")  # 1,234 and 1.234 are each a thousandfold apart
 _ACCOUNTS = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]*)-")  # (3.5) and 3.5- are negative
 _DRESS = re.compile(r"^'|[$€£¥]")
+# A spreadsheet's errors in any language: #DIV/0!, #NAME?, #N/A, #NV, ######## and Err:502.
+_ERROR = re.compile(r"#[^\s#]+[!?]|#(?![A-F]{6}$)[^\W\d]([^\W\d]|[/.])+|#{3,}|Err:\d{3}")
+
+
+def is_error(cell: str) -> bool:
+    cell = cell.strip()
+    return bool(_ERROR.fullmatch(cell)) and (cell == cell.upper() or cell[-1] in "!?" or cell[0] != "#")
+
+
+def is_missing(cell: str) -> bool:
+    return tidy(cell) in NO_NUMBER or is_error(cell)
 
 
 def tidy(cell: str) -> str:
@@ -39,10 +50,14 @@ def looks_like_number(cell: str) -> bool:
     return value is not None and not math.isnan(value)
 
 
+def looks_like_value(cell: str) -> bool:
+    return looks_like_number(cell) or is_error(cell)
+
+
 def parse(cell: str, mark: str | None, stated: bool = False) -> float | None:
     """The value, NaN if it is missing, or None for text. `mark` is the decimal mark, `stated` by the user or not."""
     plain = _DRESS.sub("", tidy(cell)).strip()
-    if plain in NO_NUMBER:
+    if plain in NO_NUMBER or is_error(cell):
         return math.nan
     if negative := _ACCOUNTS.fullmatch(plain):
         plain = f"-{negative[1] or negative[2]}"

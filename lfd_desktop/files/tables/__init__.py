@@ -1,0 +1,1 @@
+"""The table reader: bytes → a grid of cells → named columns → a role for each → points."""

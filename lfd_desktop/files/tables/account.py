@@ -1,0 +1,52 @@
+"""The sentences that say how a table was read. Every row and column that is not used is in them."""
+
+from lfd_desktop.files.tables.column import Column
+from lfd_desktop.files.tables.grid import CATEGORICAL, INPUT, LEFT_OUT
+from lfd_desktop.files.tables.roles import Role
+from lfd_desktop.files.tables.table import Table, on_lines
+from lfd_desktop.model import text
+from lfd_desktop.model.layout import Layout
+
+
+def of_inputs(roles: dict[Column, Role]) -> str:
+    inputs = [column.title for column, role in roles.items() if role.name in (INPUT, CATEGORICAL)]
+    categorical = [column.title for column, role in roles.items() if role.name == CATEGORICAL]
+    return f"Inputs: {text.listed(inputs)}." + (
+        f" Made into 0/1 inputs: {text.listed(categorical)}." * bool(categorical)
+    )
+
+
+def of_label(label: Column, layout: Layout) -> str:
+    if not layout.positive:
+        return f"Real y: {label.title}."
+    negative = text.listed([text.quoted(name) for name in layout.negative], 3) or "nothing"
+    return f"Label: {label.title}, with {text.quoted(layout.positive)} as +1 and {negative} as −1."
+
+
+def of_split(split: Column, held: int, tested: int) -> str:
+    return f"Split by {split.title}: {held:,} held out for validation" + (
+        f", {tested:,} for testing." if tested else "."
+    )
+
+
+def of_columns_left_out(roles: dict[Column, Role]) -> str:
+    by_reason: dict[str, list[str]] = {}
+    for column, role in roles.items():
+        if role.name == LEFT_OUT:
+            by_reason.setdefault(role.reason, []).append(column.title)
+    groups = [f"{text.listed(titles, 100)} ({reason})" for reason, titles in by_reason.items()]
+    return f"Not used: {'; '.join(groups)}." if groups else ""
+
+
+def of_rows_left_out(table: Table, layout: Layout, other_classes: int) -> str:
+    sentences = []
+    if other_classes:
+        classes = text.listed([text.quoted(name) for name in layout.left_out], 30)
+        sentences.append(f"Set aside {text.count(other_classes, 'row')} of other classes: {classes}.")
+    if table.skipped:
+        sentences.append(f"Skipped as titles, comments or extra headers: {on_lines(table.skipped)}.")
+    return joined(*sentences)
+
+
+def joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

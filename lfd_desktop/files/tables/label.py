@@ -1,0 +1,216 @@
+"""Which column is the label, whether to classify or regress, and which class is +1. What is in doubt is asked."""
+
+from lfd_desktop.files.tables import roles
+from lfd_desktop.files.tables.answers import Reading
+from lfd_desktop.files.tables.column import FEW, MOST_CLASSES, Column, class_key, name_key
+from lfd_desktop.files.tables.grid import CATEGORICAL, INPUT, LABEL, SPLIT
+from lfd_desktop.files.tables.table import Table
+from lfd_desktop.model import limits, text
+from lfd_desktop.model.layout import Layout
+from lfd_desktop.model.limits import Refusal
+
+_SURE_NAMES = ("label", "labels", "target")
+_LIKELY_NAMES = ("class", "outcome", "diagnosis", "y")
+_PASSED_OVER = {
+    roles.EMPTY: "{} is empty.",
+    roles.MOSTLY_EMPTY: "{} is mostly empty, as it would be if its cells had been merged.",
+    roles.CONSTANT: "{} has the same value in every row.",
+    roles.FREE_TEXT: "{} is free text.",
+    roles.MANY_VALUES: "{} is text with many values.",
+}
+
+
+class WhichLabel(Refusal):
+    def __init__(self, candidates: list[Column], preface: str = "") -> None:
+        options = text.listed([f"{column.title} ({description(column)})" for column in candidates], 100)
+        could_be = "It could be" if len(candidates) == 1 else "It could be any of"
+        super().__init__(f"{preface} Which column is the label? {could_be} {options}.".strip(), "label")
+        self.candidates = candidates
+
+
+def description(column: Column) -> str:
+    if column.has_classes or not column.numeric:
+        return f"{column.distinct:,} classes"
+    return "whole numbers" if column.whole else "real numbers"
+
+
+def label_of(table: Table, reading: Reading) -> tuple[Column, str]:
+    """The label and the reason for it, if only one column is plausible."""
+    if len(table.columns) < 2:
+        raise Refusal("It has one column, and needs at least an input and a label.")
+    if reading.label:
+        return table.find(reading.label, "label"), roles.CHOSEN
+    taken = roles.chosen_roles(table, reading)
+    own = {column: roles.own_role(column, table) for column in table.columns if column not in taken}
+    if declared := [column for column in own if column.declared.role == LABEL]:
+        if len(declared) > 1:
+            raise WhichLabel(declared)
+        return declared[0], roles.DECLARED
+    usable = [column for column, role in own.items() if role.name in (INPUT, CATEGORICAL)]
+    passed_over = _passed_over(own, usable)
+    preface = " ".join(_PASSED_OVER[own[c].reason].format(_capitalised(c.title)) for c in passed_over[-3:])
+    if answered := _fitting_answers(usable, passed_over, reading):
+        return answered, "the column that fits your choices"
+    if not usable:
+        limits.within(len(table.columns) - 1, limits.INPUTS, "inputs")
+        raise Refusal(f"{preface} No column is left to be the label.".strip(), "label")
+    # A yes-or-no column called "train" may be what is predicted, where it stands in the label's place.
+    flags = [c for c in list(own)[-1:] if own[c].name == SPLIT and roles.is_yes_or_no(c)]
+    label, reason = _plausible(usable, reading)
+    is_named = label is not None and name_key(label.name) in (*_SURE_NAMES, *_LIKELY_NAMES)
+    lost_named = any(name_key(column.name) in (*_SURE_NAMES, *_LIKELY_NAMES) for column in passed_over)
+    if label and (is_named or not (flags or lost_named or (passed_over and not _is_plainly_classes(label)))):
+        return label, reason
+    repeating = [column for column in passed_over if own[column].reason == roles.MANY_VALUES]
+    raise WhichLabel(sorted({*_candidates(usable), *flags, *repeating}, key=lambda column: column.place), preface)
+
+
+def _capitalised(title: str) -> str:
+    return title[:1].upper() + title[1:]
+
+
+def _passed_over(own: dict[Column, roles.Role], usable: list[Column]) -> list[Column]:
+    """Columns that cannot be the label, though their name or their place at the end suggests it."""
+    last = usable[-1].place if usable else -1
+    return [
+        column
+        for column, role in own.items()
+        if role.reason in _PASSED_OVER
+        and (column.place > last or name_key(column.name) in (*_SURE_NAMES, *_LIKELY_NAMES))
+    ]
+
+
+def _fitting_answers(usable: list[Column], passed_over: list[Column], reading: Reading) -> Column | None:
+    """The one column that has the classes which the user named, or that has classes at all if they would classify."""
+    wanted = {class_key(name) for name in (reading.positive, reading.negative) if name}
+    if not wanted and reading.task != "classify":
+        return None
+    found = [c for c in usable if c.has_classes] + [c for c in passed_over if wanted and not c.numeric]
+    found = _without_twins([column for column in found if wanted <= set(map(class_key, column.classes[0]))])
+    named = [column for column in usable if name_key(column.name) in _SURE_NAMES]
+    is_plain = len(found) == 1 and (not found[0].numeric or found[0] in (usable[0], usable[-1]))
+    return found[0] if is_plain and named in ([], found) and (wanted or not passed_over) else None
+
+
+def _plausible(usable: list[Column], reading: Reading) -> tuple[Column | None, str]:
+    """The only plausible label among the columns that could be one, if there is just one."""
+    if reading.task == "regress":
+        usable = [column for column in usable if column.numeric] or usable
+    first, last = usable[0], usable[-1]
+    names = {name_key(column.name): column for column in usable}
+    if len(usable) == 1:
+        return last, "the only column left"
+    sure = [names[name] for name in _SURE_NAMES if name in names]
+    likely = [names[name] for name in _LIKELY_NAMES if name in names]
+    x, y = names.get("x"), names.get("y")
+    if x and y and x.place < y.place < last.place and not y.has_classes:
+        likely.remove(y)  # x and y are coordinates
+        if not (sure or likely or last.has_classes):
+            return None, ""
+    if named := _without_twins(sure or likely):
+        label = named[-1]
+        is_sure = bool(sure) or (label.distinct == 2 and label is y)
+        unrivalled = not last.has_classes and (label.distinct == 2 or len(_with_classes(usable, label)) == 0)
+        if label is last or (len(named) == 1 and (is_sure or unrivalled or roles.restates(last, label))):
+            return label, "named as the label"
+        return None, ""
+    if reading.task == "regress":
+        return last, "the last column of numbers"
+    label = _without_twins([last, *(c for c in usable[:-1] if not c.numeric and roles.restates(c, last))])[0]
+    rivals = [column for column in _with_classes(usable, label) if _rivals(column, label, first)]
+    if not rivals:
+        return label, "the last column" if label is last else "the last column, in words"
+    if len(rivals) == 1 and not last.has_classes:
+        if rivals[0].holds("-1", "1"):
+            return rivals[0], "the only column of ±1"
+        if rivals[0] is first and not (first.name or first.numeric or last.whole) and first.distinct == 2:
+            return first, "the only column of classes"
+    return None, ""
+
+
+def _with_classes(usable: list[Column], label: Column) -> list[Column]:
+    """The other columns that hold classes."""
+    return [c for c in usable if c is not label and c.has_classes and not roles.restates(c, label)]
+
+
+def _rivals(column: Column, last: Column, first: Column) -> bool:
+    """Whether a column of classes is as plausible a label as the last column."""
+    if last.holds("-1", "1"):
+        return False
+    if last.holds("0", "1"):
+        return column.distinct == 2 and not column.numeric
+    if last.distinct == 2:
+        return column.distinct == 2
+    # Counts and grades in the middle of a table are seldom its label, unless the last column is one too.
+    return column is first or column.distinct == 2 or not column.numeric or (last.has_classes and last.numeric)
+
+
+def _is_plainly_classes(column: Column) -> bool:
+    return column.has_classes and (column.distinct == 2 or not column.numeric)
+
+
+def _without_twins(columns: list[Column]) -> list[Column]:
+    """Of columns that restate one another, the one in words stands for them all."""
+    kept: list[Column] = []
+    for column in sorted(columns, key=lambda column: column.numeric):
+        if not any(roles.restates(column, other) for other in kept):
+            kept.append(column)
+    return sorted(kept, key=lambda column: column.place)
+
+
+def _candidates(usable: list[Column]) -> list[Column]:
+    named = [column for column in usable if name_key(column.name) in (*_SURE_NAMES, *_LIKELY_NAMES)]
+    return [usable[0], *named, *(column for column in usable if column.has_classes), usable[-1]]
+
+
+def is_regression(label: Column, reading: Reading) -> bool:
+    if not label.filled:
+        raise Refusal(f"The label, {label.title}, is empty.", "label")
+    if reading.task:
+        return reading.task == "regress"
+    if reading.positive or reading.negative or not label.numeric:
+        return False
+    if label.declared.categories is not None:
+        return not label.declared.categories
+    if label.distinct <= 2:
+        return False
+    if label.distinct > min(FEW, label.filled * (0.8 if label.whole else 0.5)):
+        return True
+    raise Refusal(
+        f"The label, {label.title}, has the values {text.listed(label.classes[0], FEW)}. Choose the +1 class to "
+        f"classify, or choose to regress.{'' if reading.label else ' Or choose another column as the label.'}",
+        "positive data.task" if reading.label else "positive data.task label",
+    )
+
+
+def classes_of(label: Column, reading: Reading) -> Layout:
+    """Which classes are +1, which −1, and which are left out."""
+    if label.distinct > MOST_CLASSES:
+        raise Refusal(f"The label, {label.title}, has {label.distinct:,} values: too many to be classes.", "label")
+    names = label.classes[0]
+    if not names:
+        raise Refusal(f"The label, {label.title}, is empty.", "label")
+    choices = text.listed([text.quoted(name) for name in names], 30)
+
+    def find(wanted: str, path: str) -> str:
+        for name in names:
+            if class_key(name) == class_key(wanted):
+                return name
+        raise Refusal(f"The label, {label.title}, has no value {text.quoted(wanted)}. It has {choices}.", path)
+
+    negative = find(reading.negative, "negative") if reading.negative else None
+    rest = [name for name in names if name != negative]
+    if reading.positive:
+        positive = find(reading.positive, "positive")
+    elif len(names) > 2 or not rest:
+        raise Refusal(
+            f"The label, {label.title}, has {len(names)} classes: {choices}. Choose the +1 class.", "positive"
+        )
+    elif len(names) == 1 and label.numeric and float(names[0]) <= 0:
+        return Layout(positive="1", negative=(names[0],))
+    else:
+        positive = rest[-1]
+    if positive == negative:
+        raise Refusal("The +1 and −1 classes are the same.", "negative")
+    others = tuple(name for name in rest if name != positive)
+    return Layout((), positive, (negative,), others) if negative else Layout((), positive, others)
