@@ -12,7 +12,7 @@ from lfd_desktop.files.tables.answers import Reading
 from lfd_desktop.files.tables.column import Column
 from lfd_desktop.files.tables.formats import grid_of
 from lfd_desktop.files.tables.grid import CATEGORICAL, INPUT, SPLIT, WhichSheet
-from lfd_desktop.files.tables.label import classes_of, is_regression, label_of
+from lfd_desktop.files.tables.label import is_regression, label_of, with_classes
 from lfd_desktop.files.tables.points import input_names, rows_of
 from lfd_desktop.files.tables.roles import HELD, TESTS, TRAINS, Role, roles_of, rows_of_parts
 from lfd_desktop.files.tables.table import Table, table_of
@@ -23,7 +23,6 @@ from lfd_desktop.model.layout import Layout
 from lfd_desktop.model.lesson import Lesson
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.points import Points
-from lfd_desktop.model.schema import put
 from lfd_desktop.model.setup import Data, Learner
 
 __all__ = ["HELD", "SPLIT", "TRAINS", "Imported", "Reading", "interpret", "open_test", "read_test"]
@@ -42,14 +41,16 @@ class Imported(NamedTuple):
 def interpret(table: Table, reading: Reading, source: str) -> Imported:
     label, why = label_of(table, reading)
     roles = roles_of(table, reading, label, why)
+    inputs, layout = _inputs_and_layout(table, roles, label)
     real = is_regression(label, reading)
-    inputs, layout = _layout(table, roles, label, Layout() if real else classes_of(label, reading))
+    layout = layout if real else with_classes(layout, label, reading)
     rows = rows_of(table, inputs, label, layout, real)
     split = next((column for column, role in roles.items() if role.name == SPLIT), None)
     held, tested = _split_rows(split, rows.used)
     kept = rows.used & ~tested
     points = Points.drawn(rows.x if kept.all() else rows.x[kept], rows.y[kept]).holding(held[kept])
-    low, high = points.x.min(axis=0), points.x.max(axis=0)
+    by_input = np.ascontiguousarray(points.x.T)  # numpy is slow to go down a narrow table
+    low, high = by_input.min(axis=1), by_input.max(axis=1)
     data = Data(
         task="regress" if real else "classify",
         n=len(points),
@@ -77,7 +78,7 @@ def interpret(table: Table, reading: Reading, source: str) -> Imported:
     return Imported(experiment, how, rows.warning)
 
 
-def _layout(table: Table, roles: dict[Column, Role], label: Column, classes: Layout) -> tuple[list[Column], Layout]:
+def _inputs_and_layout(table: Table, roles: dict[Column, Role], label: Column) -> tuple[list[Column], Layout]:
     inputs = [column for column, role in roles.items() if role.name in (INPUT, CATEGORICAL)]
     if not inputs:
         raise Refusal(f"No column is left to be an input. {account.of_columns_left_out(roles)}".strip(), "inputs")
@@ -86,18 +87,14 @@ def _layout(table: Table, roles: dict[Column, Role], label: Column, classes: Lay
         if column.distinct < 2:
             raise Refusal(f"To be a categorical input, {column.title} needs two values or more.", "inputs")
     count = len(inputs) + sum(column.distinct - 2 for column in categorical)
-    limits.within(
-        count, limits.INPUTS, "inputs, counting the 0/1 inputs for categories," if categorical else "inputs", "inputs"
-    )
-    return inputs, put(
-        classes,
-        {
-            "places": tuple(column.place for column in (*inputs, label)),
-            "names": tuple(column.name for column in (*inputs, label)),
-            "categories": tuple(tuple(column.classes[0]) if column in categorical else () for column in inputs),
-            "width": len(table.columns),
-            "first_index": table.grid.first_index,
-        },
+    what = "inputs, counting the 0/1 inputs for categories," if categorical else "inputs"
+    limits.within(count, limits.INPUTS, what, "inputs")
+    return inputs, Layout(
+        places=tuple(column.place for column in (*inputs, label)),
+        names=tuple(column.name for column in (*inputs, label)),
+        categories=tuple(tuple(column.classes[0]) if column in categorical else () for column in inputs),
+        width=len(table.columns),
+        first_index=table.grid.first_index,
     )
 
 

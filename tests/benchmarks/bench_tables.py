@@ -43,7 +43,7 @@ def measure():
             peer = median_seconds(lambda _, clean=clean: np.loadtxt(clean, delimiter=","), 3)
             for form, spell in FORMS.items():
                 other.write_text(spell(clean.read_text()))
-                yield Row(f"100,000 rows of {inputs} inputs, {form}", seconds(other), peer, "loadtxt", 1 / 5)
+                yield Row(f"100,000 rows of {inputs} inputs, {form}", seconds(other), peer, "loadtxt", 1 / 3.5)
         small = table(Path(folder, "small.csv"), 10_000, 20)
         yield Row("Time for 100,000 rows", seconds(clean), 10 * seconds(small), "10 × 10,000 rows", 0.9)
         yield Row("Memory for 100,000 rows", peak(clean), 10 * peak(small), "10 × 10,000 rows", 0.9, "MB")

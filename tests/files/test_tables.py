@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from lfd_desktop.files import csv_out
 from lfd_desktop.files.opening import Request, resolve
-from lfd_desktop.files.reading import Reading
 from lfd_desktop.files.samples import SAMPLES
 from lfd_desktop.model.curves import Curves
 from lfd_desktop.model.edits import change
@@ -63,16 +62,6 @@ VARIANTS = {
     "pandas index": ",a,b,y\n" + rows("{i},{a},{b},{y}"),
     "r row names": '"a" "b" "y"\n' + rows('"{i}" {a} {b} {y}'),
 }
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="table.csv", **reading):
-        if content is not None:
-            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return resolve(Request(tmp_path / name, Reading(**reading)))
-
-    return read
 
 
 def assert_clean(opened):

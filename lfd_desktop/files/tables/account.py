@@ -43,8 +43,11 @@ def of_rows_left_out(table: Table, layout: Layout, other_classes: int) -> str:
     if other_classes:
         classes = text.listed([text.quoted(name) for name in layout.left_out], 30)
         sentences.append(f"Set aside {text.count(other_classes, 'row')} of other classes: {classes}.")
-    if table.skipped:
-        sentences.append(f"Skipped as titles, comments or extra headers: {on_lines(table.skipped)}.")
+    if skipped := table.skipped:
+        above = [line for line in skipped if line < (table.header.lines or table.lines)[0]]
+        if len(above) > 3:  # a page of prose is one range, with its empty lines
+            skipped = [*range(above[0], above[-1] + 1), *skipped[len(above) :]]
+        sentences.append(f"Skipped as titles, comments or extra headers: {on_lines(skipped)}.")
     return joined(*sentences)
 
 

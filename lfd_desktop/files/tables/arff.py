@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lfd_desktop.files.tables.grid import LABEL, LEFT_OUT, Declared, Grid, check_rows, check_width, grid_of_columns
+from lfd_desktop.model import text
 from lfd_desktop.model.limits import Refusal
 
 _QUOTED = re.compile(r"""'((?:\\.|[^'\\])*)'|"((?:\\.|[^"\\])*)"|%.*""")
@@ -82,7 +83,9 @@ def _without_strings(number: int, line: str, width: int, strings: set[int]) -> s
         raise Refusal("It is a sparse ARFF file, which is not read. In Weka, save it as CSV or in LIBSVM's format.")
     cells = line.split(",") if "," in line else line.split()
     if len(cells) < width or any(cells[width:]):
-        raise Refusal(f"It declares {width} attributes, but line {number} has {len(cells)} values.")
+        raise Refusal(
+            f"It declares {text.count(width, 'attribute')}, but line {number} has {text.count(len(cells), 'value')}."
+        )
     return ",".join("?" if place in strings else cell for place, cell in enumerate(cells[:width]))
 
 

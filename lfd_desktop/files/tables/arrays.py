@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lfd_desktop.files.tables.grid import (
+    INPUT,
+    Declared,
     Grid,
     WhichSheet,
     check_rows,
@@ -97,12 +99,15 @@ def _grid(arrays: Arrays, sheet: str, form: str) -> Grid:
     mentioned = {part for other in sheets if other == name or len(tables[other]) > 1 for part in tables[other]}
     if unused := [text.quoted(other) for other in arrays if other not in mentioned]:
         notes.append(f"Arrays not used: {text.listed(unused)}.")
+    declared = label_last(len(columns) - 1) if labelled else {}
+    if parts == ["X"]:
+        declared = dict.fromkeys(range(len(columns)), Declared(INPUT))
     grid = grid_of_columns(
         columns,
         names,
         np.arange(1, len(columns[0]) + 1),
         form if parts == ["array"] else f"{form}: {text.listed([text.quoted(part) for part in parts])}",
-        label_last(len(columns) - 1) if labelled else {},
+        declared,
     )
     return grid._replace(sheets=sheets, sheet=name, notes=tuple(notes), row_noun="row")
 

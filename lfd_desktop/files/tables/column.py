@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +19,19 @@ FEW, MOST_CATEGORIES, MOST_CLASSES = 10, 30, 1_000
 _WITH_UNIT = re.compile(r"[-+]?\d+[.,]\d+\s*[^\W\d]+")
 
 
+class Spellings(NamedTuple):
+    """The different cells of a column in the order of their first rows, and each row's place among them."""
+
+    cells: list[str]
+    of_row: Ints
+
+    @classmethod
+    def of(cls, cells: list[str]) -> "Spellings":
+        place = defaultdict[str, int](count().__next__)
+        of_row = np.fromiter(map(place.__getitem__, cells), np.int64, len(cells))
+        return cls(list(place), of_row)
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     place: int  # in the file, from 0
@@ -25,6 +40,7 @@ class Column:
     values: Floats  # NaN where the cell is missing or text
     words: Ints  # the rows that hold text
     declared: Declared
+    spellings: Spellings | None = None  # if they are known already
 
     @property
     def title(self) -> str:
@@ -63,19 +79,18 @@ class Column:
         if self.numeric:
             codes = np.where(np.isfinite(self.values), np.searchsorted(self._sorted_values, self.values), -1)
             return [spelled(value) for value in self._sorted_values[:MOST_CLASSES].tolist()], codes
-        cells = self.cells.tolist()
-        keys = {cell: class_key(cell) for cell in dict.fromkeys(cells)}
+        written = self.spellings or Spellings.of(self.cells.tolist())
+        keys = {cell: class_key(cell) for cell in written.cells}
         spelling = {key: tidy_name(cell) for cell, key in reversed(keys.items()) if key not in numbers.NO_LABEL}
         place = {key: i for i, key in enumerate(sorted(spelling, key=lambda key: (key == "+", key)))}
-        code = {cell: place.get(key, -1) for cell, key in keys.items()}
-        return [spelling[key] for key in place], np.fromiter(map(code.__getitem__, cells), np.int64, len(cells))
+        return [spelling[key] for key in place], np.array([place.get(key, -1) for key in keys.values()])[written.of_row]
 
     @cached_property
     def distinct(self) -> int:
         if self.numeric:
             return len(self._sorted_values)
-        written = set(self.cells.tolist())  # spellings are not compared among thousands of names
-        return len(written) if len(written) > 10 * MOST_CLASSES else len(self.classes[0])
+        written = len(self.spellings.cells if self.spellings else set(self.cells.tolist()))
+        return written if written > 2 * MOST_CLASSES else len(self.classes[0])  # thousands of names are not compared
 
     @cached_property
     def filled(self) -> int:

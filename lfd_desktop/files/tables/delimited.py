@@ -3,27 +3,51 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lfd_desktop.core.arrays import Ints
-from lfd_desktop.files.tables import numbers
+from lfd_desktop.files.tables import bulk, numbers
 from lfd_desktop.files.tables.grid import HEAD, WIDEST, Grid, check_rows, padded
+from lfd_desktop.model import limits
 from lfd_desktop.model.limits import Refusal
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "blanks"}
 COMMENT = re.compile(r"\s*\"?(#|%|//|```)")
+_COMMENT_STARTS = {"#", "%", "/", "`"}
 _FILLER = ' \t,;"\xa0'  # a line of only these is empty
-_PLAIN_NUMBER = re.compile(r"\s*[-+]?[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?\s*")
+_FIRST_LINES = 2 * HEAD  # are always read cell by cell
 
 
-def read(lines: list[str], decimal: str) -> Grid:
-    starts = np.array([line.lstrip(_FILLER)[:1] for line in lines], dtype="U1")
-    is_row = starts != ""
-    marked = [i for i in np.flatnonzero(np.isin(starts, list("#%/`"))).tolist() if COMMENT.match(lines[i])]
+def read(content: str, decimal: str) -> Grid:
+    *first, rest = content.split("\n", _FIRST_LINES)
+    if len(first) == _FIRST_LINES and (grid := _read_long(first, rest, decimal)):
+        return grid
+    return _read_lines(content.split("\n"))
+
+
+def _read_long(first: list[str], rest: str, decimal: str) -> Grid | None:
+    """The first lines cell by cell and the rest in bulk, if they are regular enough for that."""
+    try:
+        grid = _read_lines(first)
+    except Refusal:  # they may end inside a quoted cell
+        return None
+    if len(grid.lines) < HEAD or "".join(first).count('"') % 2:
+        return None
+    separator = next(separator for separator, form in SEPARATORS.items() if form == grid.form)
+    head = [row[:width] for row, width in zip(grid.cells.tolist(), grid.widths.tolist(), strict=True)]
+    columns = bulk.read(head, rest, separator, decimal)
+    if not columns:
+        return None
+    return grid._replace(rest=columns, lines=np.r_[grid.lines, len(first) + 1 + np.arange(len(columns[0]))])
+
+
+def _read_lines(lines: list[str]) -> Grid:
+    starts = [line.lstrip(_FILLER)[:1] for line in lines]
+    marked = [i for i, start in enumerate(starts) if start in _COMMENT_STARTS and COMMENT.match(lines[i])]
+    is_row = np.array(starts, dtype=object) != ""
     is_row[marked] = False
     try:
         head = [lines[i] for i in np.flatnonzero(is_row)[:HEAD]]
@@ -31,20 +55,18 @@ def read(lines: list[str], decimal: str) -> Grid:
         check_rows(len(sample))
         separator = _separator(sample)
         width = Counter(map(len, _split(sample, separator))).most_common(1)[0][0]
+        limits.within(len(marked), 2 * limits.ROWS, "lines")
         comments: dict[int, list[str]] = {}
         for i in marked:
             is_row[i] = starts[i] == "#" and starts_a_row(_cells_of(lines[i], separator), width)
             if not is_row[i]:
-                comments[i + 1] = [] if len(comments) > HEAD else _cells_of(lines[i].lstrip(" \t#%/"), separator)
+                comments[i + 1] = _cells_of(lines[i].lstrip(" \t#%/"), separator)
         places = np.flatnonzero(is_row)
         check_rows(len(places))
-        rows = np.array(lines, dtype=object)[places].tolist()
-        rest = _read_in_bulk(rows, separator, decimal) if len(rows) > 2 * HEAD else []
-        cells, widths, first_lines = _split_all(rows[:HEAD] if rest else rows, separator)
+        cells, widths, first_lines = _split_all([lines[i] for i in places.tolist()], separator)
     except csv.Error:
         raise Refusal("A quotation mark is never closed, or a cell is far too long.") from None
-    numbered = (places if rest else places[first_lines]) + 1
-    return Grid(padded(cells, widths), widths, numbered, SEPARATORS[separator], rest, comments=comments)
+    return Grid(padded(cells, widths), widths, places[first_lines] + 1, SEPARATORS[separator], comments=comments)
 
 
 def starts_a_row(cells: list[str], width: int) -> bool:
@@ -80,55 +102,21 @@ def _split_all(lines: list[str], separator: str) -> tuple[list[str], Ints, Ints]
     return cells, np.diff(ends), np.array(line_ends[:-1])
 
 
-def _read_in_bulk(rows: list[str], separator: str, decimal: str) -> list[NDArray[Any]]:
-    """The rows after the head, a column each, through numpy's quicker reader. Nothing if they are irregular."""
-    *head, _ = _split(rows[: HEAD + 1], separator)
-    if len(head) != HEAD or max(map(len, head)) > WIDEST or {len(row) for row in head[-20:]} != {max(map(len, head))}:
-        return []
-    plain = [all(map(_PLAIN_NUMBER.fullmatch, column)) for column in zip(*head[-20:], strict=True)]
-    has_commas = any("," in cell for row in head for cell in row if _PLAIN_NUMBER.fullmatch(cell))
-    decimal_commas = decimal == "comma" or has_commas
-    later: Iterable[str] = rows[HEAD:]
-    whole = "\n".join(later)
-    if not any(plain) or (separator != " " and ' "' in whole):  # numpy would keep quotes that follow a space
-        return []
-    if decimal_commas:
-        marks = (cell for row in head[-20:] for cell in row)
-        if "." in whole or separator == "," or (decimal or numbers.decimal_mark(marks)) not in ("comma", ","):
-            return []
-        later = whole.replace(",", ".").split("\n")
-    kinds = np.dtype([(str(place), float if is_plain else object) for place, is_plain in enumerate(plain)])
-    try:
-        table = np.loadtxt(later, kinds, comments=None, delimiter=separator.strip(" ") or None, quotechar='"', ndmin=1)
-    except ValueError:
-        return []
-    if len(table) != len(rows) - HEAD:  # a quoted cell runs over several lines
-        return []
-    columns = [table[str(place)] for place in range(len(plain))]
-    return list(_with_commas_again(columns)) if decimal_commas else columns
-
-
-def _with_commas_again(columns: list[NDArray[Any]]) -> Iterator[NDArray[Any]]:
-    for column in columns:
-        if column.dtype == object and "." in (whole := "\n".join(column.tolist())):
-            column = np.array(whole.replace(".", ",").split("\n"), dtype=object)
-        yield column
-
-
 def _is_several_numbers(cell: str) -> bool:
-    parts = cell.split()
+    parts = cell.split(maxsplit=20)[:20]
     return len(parts) > 1 and all(map(numbers.looks_like_number, parts)) and not numbers.looks_like_number(cell)
 
 
 def _separator(head: list[str]) -> str:
     """The separator that gives the most regular table of numbers. Blanks are the last resort: labels contain them."""
-    scores, sound = {}, []
+    scores, sound, shapes = {}, [], {}
     for separator in SEPARATORS:
         if separator != " " and not any(separator in line for line in head):
             continue
         rows = [row[: WIDEST + 1] for row in _split(head, separator)]
         width = Counter(map(len, rows)).most_common(1)[0][0]
         regular = [row for row in rows if len(row) == width]
+        shapes[separator] = (width, len(regular))
         cells = [cell for row in regular for cell in row if cell.strip()]
         words = [cell for cell in cells if not numbers.looks_like_number(cell)]
         scores[separator] = (width > 1, len(cells) - len(words), -len(words))
@@ -142,4 +130,6 @@ def _separator(head: list[str]) -> str:
             and len(regular) >= 0.8 * len(rows)
         ):
             sound.append(separator)
+    if sound == ["\t"] and shapes[" "][0] == shapes["\t"][0] and shapes[" "] > shapes["\t"]:
+        return " "  # aligned by hand, with a second tab here and there
     return max(sound or scores, key=lambda separator: scores[separator])

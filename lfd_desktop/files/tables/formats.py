@@ -16,7 +16,7 @@ _EXPORT, _UNPACK = "Export the table as CSV, and open that.", "Unpack it, and op
 _NOT_READ = {
     rb"\x1f\x8b": f"It is packed with gzip. {_UNPACK} If it is R's own data file, use write.csv in R.",
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x1f\x9d|\x28\xb5\x2f\xfd|.{257}ustar": f"It is an archive. {_UNPACK}",
-    rb"MATLAB 7\.3": "It is a MATLAB 7.3 file, which is not read. Save it again with the option -v7.",
+    rb"MATLAB 7\.\d MAT-file": "It is a MATLAB 7.3 file, which is not read. Save it again with the option -v7.",
     rb"# Created by Octave.*# name:.*# name:": "It is in Octave's text format. Save it again with the option -v7.",
     rb"\x89HDF": f"It is an HDF5 file, which is not read. {_EXPORT}",
     rb"PAR1\x15": f"It is a Parquet file, which is not read. {_EXPORT}",
@@ -65,16 +65,18 @@ def grid_of(content: bytes, reading: Reading, first_index: int | None = None) ->
 def grid_of_text(content: str, reading: Reading, first_index: int | None = None) -> Grid:
     if "\0" in content:
         raise Refusal("It is not a text file.")
-    content = content.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    if "\r" in content:
+        content = content.replace("\r\n", "\n").replace("\r", "\n")
+    content = content.replace("\ufeff", "").rstrip("\x1a")
     for start, sentence in _TEXT_NOT_READ.items():
         if re.match(start, content[:300]):
             raise Refusal(sentence)
-    lines = content.split("\n")
-    if arff.matches(lines):
-        return arff.read(lines)
-    if libsvm.matches(lines):
-        return libsvm.read(lines, first_index)
-    return delimited.read(lines, reading.decimal)
+    first_lines = content[:100_000].split("\n", 2_000)[:2_000]
+    if arff.matches(first_lines):
+        return arff.read(content.split("\n"))
+    if libsvm.matches(first_lines):
+        return libsvm.read(content.split("\n"), first_index)
+    return delimited.read(content, reading.decimal)
 
 
 def _encoding_of(content: bytes) -> str:

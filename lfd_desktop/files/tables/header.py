@@ -149,7 +149,8 @@ def _has_numbers(rows: Rows) -> bool:
 
 def _first_data_row(grid: Grid, head: Rows, numbered_names: bool) -> int:
     is_number = np.array([[numbers.looks_like_number(cell) for cell in row] for row in head], dtype=bool)
-    is_word = ~is_number & ~np.array([[numbers.is_missing(cell) for cell in row] for row in head], dtype=bool)
+    is_word = ~is_number
+    is_word[is_word] = [not numbers.is_missing(head[row][place]) for row, place in np.argwhere(is_word).tolist()]
     # The longest stretch of equally wide rows with numbers shows what data looks like, however much prose is above it.
     shapes = np.where(is_number.any(axis=1), grid.widths[: len(head)], 0)
     stretches = [list(rows) for shape, rows in groupby(range(len(head)), shapes.__getitem__) if shape]

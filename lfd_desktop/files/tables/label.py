@@ -8,9 +8,11 @@ from lfd_desktop.files.tables.table import Table
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.layout import Layout
 from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.schema import put
 
 _SURE_NAMES = ("label", "labels", "target")
 _LIKELY_NAMES = ("class", "outcome", "diagnosis", "y")
+_NAMES = _SURE_NAMES + _LIKELY_NAMES
 _PASSED_OVER = {
     roles.EMPTY: "{} is empty.",
     roles.MOSTLY_EMPTY: "{} is mostly empty, as it would be if its cells had been merged.",
@@ -29,7 +31,7 @@ class WhichLabel(Refusal):
 
 
 def description(column: Column) -> str:
-    if column.has_classes or not column.numeric:
+    if not column.numeric or (column.has_classes and column.distinct <= FEW):
         return f"{column.distinct:,} classes"
     return "whole numbers" if column.whole else "real numbers"
 
@@ -47,6 +49,8 @@ def label_of(table: Table, reading: Reading) -> tuple[Column, str]:
             raise WhichLabel(declared)
         return declared[0], roles.DECLARED
     usable = [column for column, role in own.items() if role.name in (INPUT, CATEGORICAL)]
+    if usable and all(column.declared.role == INPUT for column in table.columns):
+        raise WhichLabel(_in_order(_candidates(usable)), "It holds inputs X, but no y.")
     passed_over = _passed_over(own, usable)
     preface = " ".join(_PASSED_OVER[own[c].reason].format(_capitalised(c.title)) for c in passed_over[-3:])
     if answered := _fitting_answers(usable, passed_over, reading):
@@ -57,12 +61,12 @@ def label_of(table: Table, reading: Reading) -> tuple[Column, str]:
     # A yes-or-no column called "train" may be what is predicted, where it stands in the label's place.
     flags = [c for c in list(own)[-1:] if own[c].name == SPLIT and roles.is_yes_or_no(c)]
     label, reason = _plausible(usable, reading)
-    is_named = label is not None and name_key(label.name) in (*_SURE_NAMES, *_LIKELY_NAMES)
-    lost_named = any(name_key(column.name) in (*_SURE_NAMES, *_LIKELY_NAMES) for column in passed_over)
+    is_named = label is not None and name_key(label.name) in _NAMES
+    lost_named = any(name_key(column.name) in _NAMES for column in passed_over)
     if label and (is_named or not (flags or lost_named or (passed_over and not _is_plainly_classes(label)))):
         return label, reason
     repeating = [column for column in passed_over if own[column].reason == roles.MANY_VALUES]
-    raise WhichLabel(sorted({*_candidates(usable), *flags, *repeating}, key=lambda column: column.place), preface)
+    raise WhichLabel(_in_order([*_candidates(usable), *flags, *repeating]), preface)
 
 
 def _capitalised(title: str) -> str:
@@ -75,8 +79,7 @@ def _passed_over(own: dict[Column, roles.Role], usable: list[Column]) -> list[Co
     return [
         column
         for column, role in own.items()
-        if role.reason in _PASSED_OVER
-        and (column.place > last or name_key(column.name) in (*_SURE_NAMES, *_LIKELY_NAMES))
+        if role.reason in _PASSED_OVER and (column.place > last or name_key(column.name) in _NAMES)
     ]
 
 
@@ -85,10 +88,11 @@ def _fitting_answers(usable: list[Column], passed_over: list[Column], reading: R
     wanted = {class_key(name) for name in (reading.positive, reading.negative) if name}
     if not wanted and reading.task != "classify":
         return None
-    found = [c for c in usable if c.has_classes] + [c for c in passed_over if wanted and not c.numeric]
+    found = [c for c in usable if c.has_classes or (c is usable[-1] and c.whole and c.distinct <= FEW)]
+    found += [column for column in passed_over if wanted and not column.numeric]
     found = _without_twins([column for column in found if wanted <= set(map(class_key, column.classes[0]))])
     named = [column for column in usable if name_key(column.name) in _SURE_NAMES]
-    is_plain = len(found) == 1 and (not found[0].numeric or found[0] in (usable[0], usable[-1]))
+    is_plain = len(found) == 1 and (not found[0].numeric or found[0] in (*usable[:1], *usable[-1:]))
     return found[0] if is_plain and named in ([], found) and (wanted or not passed_over) else None
 
 
@@ -110,14 +114,14 @@ def _plausible(usable: list[Column], reading: Reading) -> tuple[Column | None, s
     if named := _without_twins(sure or likely):
         label = named[-1]
         is_sure = bool(sure) or (label.distinct == 2 and label is y)
-        unrivalled = not last.has_classes and (label.distinct == 2 or len(_with_classes(usable, label)) == 0)
+        unrivalled = not last.has_classes and (label.distinct == 2 or len(_other_class_columns(usable, label)) == 0)
         if label is last or (len(named) == 1 and (is_sure or unrivalled or roles.restates(last, label))):
             return label, "named as the label"
         return None, ""
     if reading.task == "regress":
         return last, "the last column of numbers"
     label = _without_twins([last, *(c for c in usable[:-1] if not c.numeric and roles.restates(c, last))])[0]
-    rivals = [column for column in _with_classes(usable, label) if _rivals(column, label, first)]
+    rivals = [column for column in _other_class_columns(usable, label) if _rivals(column, label, first)]
     if not rivals:
         return label, "the last column" if label is last else "the last column, in words"
     if len(rivals) == 1 and not last.has_classes:
@@ -128,8 +132,7 @@ def _plausible(usable: list[Column], reading: Reading) -> tuple[Column | None, s
     return None, ""
 
 
-def _with_classes(usable: list[Column], label: Column) -> list[Column]:
-    """The other columns that hold classes."""
+def _other_class_columns(usable: list[Column], label: Column) -> list[Column]:
     return [c for c in usable if c is not label and c.has_classes and not roles.restates(c, label)]
 
 
@@ -155,11 +158,15 @@ def _without_twins(columns: list[Column]) -> list[Column]:
     for column in sorted(columns, key=lambda column: column.numeric):
         if not any(roles.restates(column, other) for other in kept):
             kept.append(column)
-    return sorted(kept, key=lambda column: column.place)
+    return _in_order(kept)
+
+
+def _in_order(columns: list[Column]) -> list[Column]:
+    return sorted(set(columns), key=lambda column: column.place)
 
 
 def _candidates(usable: list[Column]) -> list[Column]:
-    named = [column for column in usable if name_key(column.name) in (*_SURE_NAMES, *_LIKELY_NAMES)]
+    named = [column for column in usable if name_key(column.name) in _NAMES]
     return [usable[0], *named, *(column for column in usable if column.has_classes), usable[-1]]
 
 
@@ -176,15 +183,16 @@ def is_regression(label: Column, reading: Reading) -> bool:
         return False
     if label.distinct > min(FEW, label.filled * (0.8 if label.whole else 0.5)):
         return True
+    guessed = not reading.label and label.declared.role != LABEL
     raise Refusal(
         f"The label, {label.title}, has the values {text.listed(label.classes[0], FEW)}. Choose the +1 class to "
-        f"classify, or choose to regress.{'' if reading.label else ' Or choose another column as the label.'}",
-        "positive data.task" if reading.label else "positive data.task label",
+        f"classify, or choose to regress.{' Or choose another column as the label.' * guessed}",
+        "positive data.task label" if guessed else "positive data.task",
     )
 
 
-def classes_of(label: Column, reading: Reading) -> Layout:
-    """Which classes are +1, which −1, and which are left out."""
+def with_classes(layout: Layout, label: Column, reading: Reading) -> Layout:
+    """The layout, with the class that is +1, those that are −1, and those that are left out."""
     if label.distinct > MOST_CLASSES:
         raise Refusal(f"The label, {label.title}, has {label.distinct:,} values: too many to be classes.", "label")
     names = label.classes[0]
@@ -207,10 +215,11 @@ def classes_of(label: Column, reading: Reading) -> Layout:
             f"The label, {label.title}, has {len(names)} classes: {choices}. Choose the +1 class.", "positive"
         )
     elif len(names) == 1 and label.numeric and float(names[0]) <= 0:
-        return Layout(positive="1", negative=(names[0],))
+        return put(layout, {"positive": "1", "negative": (names[0],)})
     else:
         positive = rest[-1]
     if positive == negative:
         raise Refusal("The +1 and −1 classes are the same.", "negative")
     others = tuple(name for name in rest if name != positive)
-    return Layout((), positive, (negative,), others) if negative else Layout((), positive, others)
+    negatives, left_out = ((negative,), others) if negative else (others, ())
+    return put(layout, {"positive": positive, "negative": negatives, "left_out": left_out})

@@ -9,7 +9,7 @@ from lfd_desktop.files.tables import account, libsvm
 from lfd_desktop.files.tables.answers import Reading
 from lfd_desktop.files.tables.column import MOST_CLASSES, Column, class_key, name_key
 from lfd_desktop.files.tables.grid import INPUT, LEFT_OUT, WIDEST
-from lfd_desktop.files.tables.label import classes_of, label_of
+from lfd_desktop.files.tables.label import label_of, with_classes
 from lfd_desktop.files.tables.points import rows_of
 from lfd_desktop.files.tables.roles import Role, roles_of
 from lfd_desktop.files.tables.table import Table
@@ -36,7 +36,7 @@ def match(table: Table, data: Data) -> Matched:
     if not label.filled:
         raise Refusal(f"Its label, {label.title}, is empty, and a test set needs one.")
     if not data.real:
-        layout = layout if layout.positive else classes_of(label, Reading())
+        layout = layout if layout.positive else with_classes(layout, label, Reading())
         known = {class_key(name) for name in (layout.positive, *layout.negative, *layout.left_out)}
         for name in label.classes[0][:MOST_CLASSES]:
             if class_key(name) not in known:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lfd_desktop.model import text
 from lfd_desktop.model.limits import Refusal
@@ -45,6 +46,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
+@lru_cache(4096)  # the head's cells are looked at several times
 def looks_like_number(cell: str) -> bool:
     value = 0 if _SIMPLE.fullmatch(cell) else parse(cell, ".")
     return value is not None and not math.isnan(value)

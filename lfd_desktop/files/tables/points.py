@@ -76,7 +76,7 @@ def _by_class(column: Column, table: Table, of_class: dict[str, float], otherwis
         _numbers(column, table)
     names, codes = column.classes
     found = np.array([*(of_class.get(class_key(name), otherwise) for name in names), np.nan])
-    found = found[np.minimum(codes, len(names))]
+    found = found[codes if column.distinct == len(names) else np.minimum(codes, len(names))]
     if column.numeric:  # in a short test file, a category such as "5 or more" may appear only once
         found[column.words] = [of_class[class_key(cell)] for cell in column.cells[column.words]]
     return found

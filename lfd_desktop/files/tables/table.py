@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.files.tables import numbers
 from lfd_desktop.files.tables.answers import Reading
-from lfd_desktop.files.tables.column import Column, name_key, spelled, tidy_name
+from lfd_desktop.files.tables.column import Column, Spellings, name_key, spelled, tidy_name
 from lfd_desktop.files.tables.grid import Cells, Declared, Grid
 from lfd_desktop.files.tables.header import Header, head_of, header_of, usual_width
 from lfd_desktop.model import limits, text
@@ -65,7 +65,8 @@ def table_of(grid: Grid, reading: Reading) -> Table:
         name = re.sub(r"^'(?='*[-=+@])", "", tidy_name(names[place]))
         declared = header.declared.get(place) or grid.declared.get(place, Declared())
         rest = grid.rest[place] if grid.rest else np.empty(0)
-        column = Column(place, name, *_read(cells[:, place], rest, lines, mark, bool(stated)), declared)
+        own, values, words, spellings = _read(cells[:, place], rest, lines, mark, bool(stated))
+        column = Column(place, name, own, values, words, declared, spellings)
         if name or declared.role or column.filled or any(cell.strip() for cell in column.cells):
             columns.append(column)
     skipped = sorted({*grid.lines[~is_data].tolist(), *grid.comments} - set(header.lines))
@@ -98,14 +99,21 @@ def _refuse_ragged(grid: Grid, cells: Cells, widths: Ints, lines: Ints, width: i
         raise Refusal(f"Most rows have {width} cells, but not {on_lines(lines[ragged])}.")
 
 
-def _read(cells: Cells, rest: NDArray[Any], lines: Ints, mark: str | None, stated: bool) -> tuple[Cells, Floats, Ints]:
-    """A column's cells, its values and its rows of text."""
+def _read(
+    cells: Cells, rest: NDArray[Any], lines: Ints, mark: str | None, stated: bool
+) -> tuple[Cells, Floats, Ints, Spellings | None]:
+    """A column's cells, its values, its rows of text, and its spellings if they are few."""
     if rest.dtype == object:
         cells, rest = np.concatenate([cells, rest]), np.empty(0)
+    if not len(rest) and len(set(cells[:256].tolist())) < min(len(cells), 256) / 4:  # each spelling is read once
+        spellings = Spellings.of(cells.tolist())
+        found = [_parse(cell, {}, cells, lines, mark, stated) for cell in spellings.cells]
+        is_word = np.array([value is None for value in found])[spellings.of_row]
+        return cells, np.array(found, dtype=float)[spellings.of_row], np.flatnonzero(is_word), spellings
     values, words = _values(cells, lines, mark, stated)
     if len(words) and len(rest):
         cells = np.concatenate([cells, np.array(list(map(spelled, rest.tolist())), dtype=object)])
-    return cells, np.concatenate([values, rest]), words
+    return cells, np.concatenate([values, rest]), words, None
 
 
 def _values(cells: Cells, lines: Ints, mark: str | None, stated: bool) -> tuple[Floats, Ints]:

@@ -1,0 +1,93 @@
+"""The many rows after a long file's head, through numpy's reader, which is several times quicker than `csv`."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lfd_desktop.files.tables import numbers
+from lfd_desktop.files.tables.grid import WIDEST
+from lfd_desktop.model import limits
+
+_PLAIN_NUMBER = re.compile(r"\s*[-+]?[0-9]*[.,]?[0-9]+\.?([eE][-+]?[0-9]+)?\s*")
+_SAMPLE = 20  # rows at the end of the head, which show what each column holds
+_BLOCK = 100_000  # characters; a missing value slows only its own block
+
+
+def read(head: list[list[str]], rest: str, separator: str, decimal: str) -> list[NDArray[Any]]:
+    """A column each of numbers or of text, with a row for every line. Nothing if `rest` is not as regular as that."""
+    sample, width = head[-_SAMPLE:], max(map(len, head))
+    if width > WIDEST or {len(row) for row in sample} != {width}:
+        return []
+    plain = [all(map(_PLAIN_NUMBER.fullmatch, column)) for column in zip(*sample, strict=True)]
+    if not any(plain) or (separator != " " and '"' in rest and ' "' in rest):  # numpy keeps quotes after a space
+        return []
+    written = [cell for row in sample for cell in row if _PLAIN_NUMBER.fullmatch(cell)]
+    decimal_commas = decimal == "comma" or any("," in c and numbers.looks_like_number(c) for row in head for c in row)
+    if decimal_commas:
+        if "." in rest or separator == "," or (decimal or numbers.decimal_mark(written)) not in ("comma", ","):
+            return []
+        rest = rest.replace(",", ".")
+    blocks, rows = [], 0
+    try:
+        for lines in _blocks_of_lines(rest):
+            blocks.append(_block(lines, plain, separator))
+            if (rows := rows + len(lines)) > limits.ROWS:
+                return []  # to be counted and refused
+    except ValueError:
+        return []
+    if not blocks:
+        return []
+    columns = [np.concatenate(parts) for parts in zip(*blocks, strict=True)]
+    if not plain[0] and any(cell.lstrip().startswith(("#", "%", "//", "```")) for cell in set(columns[0].tolist())):
+        return []  # a comment, perhaps
+    return list(map(_with_commas_again, columns)) if decimal_commas else columns
+
+
+def _blocks_of_lines(content: str) -> Iterator[list[str]]:
+    """Without the empty lines at the very end."""
+    last_lines = content[-1_000:]
+    start, stop = 0, len(content) - len(last_lines) + len(last_lines.rstrip("\n"))
+    while start < stop:
+        end = content.find("\n", start + _BLOCK, stop)
+        end = stop if end < 0 else end
+        yield content[start:end].split("\n")
+        start = end + 1
+
+
+def _block(lines: list[str], plain: list[bool], separator: str) -> list[NDArray[Any]]:
+    def load(kinds: list[type]) -> list[NDArray[Any]]:
+        fields = np.dtype([(str(place), kind) for place, kind in enumerate(kinds)])
+        table = np.loadtxt(lines, fields, comments=None, delimiter=separator.strip(" ") or None, quotechar='"', ndmin=1)
+        return [table[str(place)] for place in range(len(kinds))]
+
+    if not lines[0].strip():
+        raise ValueError("An empty line")
+    try:
+        columns = load([float if is_plain else object for is_plain in plain])
+    except ValueError:
+        cells = load([object] * len(plain))
+        if np.logical_and.reduce([column == "" for column in cells]).any():
+            raise ValueError("An empty row") from None
+        columns = [_with_gaps(column) if is_plain else column for column, is_plain in zip(cells, plain, strict=True)]
+    if len(columns[0]) != len(lines):
+        raise ValueError("An empty line, or a quoted cell that runs over several")
+    return columns
+
+
+def _with_gaps(cells: NDArray[Any]) -> NDArray[Any]:
+    written = cells.tolist()
+    if "_" in "".join(written):  # Python would read 1_0 as 10
+        raise ValueError("Not a number")
+    return np.array(
+        [float(cell) if cell[-1:].isdigit() or not numbers.is_missing(cell) else math.nan for cell in written]
+    )
+
+
+def _with_commas_again(column: NDArray[Any]) -> NDArray[Any]:
+    if column.dtype == object and "." in (whole := "\n".join(column.tolist())):
+        return np.array(whole.replace(".", ",").split("\n"), dtype=object)
+    return column
