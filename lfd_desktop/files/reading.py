@@ -23,6 +23,7 @@ from lfd_desktop.model.layout import Layout
 from lfd_desktop.model.lesson import Lesson
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.points import Points
+from lfd_desktop.model.schema import put
 from lfd_desktop.model.setup import Data, Learner
 
 __all__ = ["HELD", "SPLIT", "TRAINS", "Imported", "Reading", "interpret", "open_test", "read_test"]
@@ -65,6 +66,7 @@ def interpret(table: Table, reading: Reading, source: str) -> Imported:
         test=Points.drawn(rows.x[tested], rows.y[tested]) if tested.any() else None,
     )
     experiment = Experiment(data=data, learner=Learner(name="solve", loss="squared") if real else Learner())
+    experiment = put(experiment, _axes(inputs, layout))
     check_setup(experiment.setup)
     how = account.joined(
         f"Read {text.count(int(rows.used.sum()), 'row')} ({table.form}).",
@@ -96,6 +98,19 @@ def _inputs_and_layout(table: Table, roles: dict[Column, Role], label: Column) -
         width=len(table.columns),
         first_index=table.grid.first_index,
     )
+
+
+def _axes(inputs: list[Column], layout: Layout) -> dict[str, int]:
+    """Of more than two inputs, the canvas starts on measurements: grades and 0/1 inputs would pile the points up."""
+    piles_up = [
+        bool(categories) or column.has_classes
+        for column, categories in zip(inputs, layout.categories, strict=True)
+        for _ in categories[1:] or [column]
+    ]
+    if len(piles_up) <= 2:
+        return {}
+    across, up, *_ = sorted(range(len(piles_up)), key=piles_up.__getitem__)
+    return {"view.across": across, "view.up": up}
 
 
 def _split_rows(split: Column | None, used: Mask) -> tuple[Mask, Mask]:

@@ -218,6 +218,7 @@ REFUSED = {
     "line 8 has 2 values": lambda: arff("1,2\n"),
     "value not in": lambda: arff("1,2,7\n"),
     "damaged MATLAB": lambda: SAME_POINTS["mat"][:300],
+    "a damaged MATLAB file": lambda: SAME_POINTS["mat"][:176] + b"\x63" + SAME_POINTS["mat"][177:],  # X's type
     "damaged numpy": lambda: SAME_POINTS["npy"][:300],
     "has 40 rows, but “y” has 5": lambda: saved(np.savez, X=X, y=Y[:5]),
     "400 inputs is over the limit": lambda: saved(savemat, {"X": np.ones((N, 400)), "y": cycle(1, 2, 3)}),
@@ -233,7 +234,7 @@ def test_what_is_not_read_is_named(read, words):
 
 
 @settings(max_examples=300)
-@given(st.sampled_from(sorted(SAME_POINTS.keys() - {kind for kind in SAME_POINTS if "mat" in kind})), st.data())
+@given(st.sampled_from(sorted(SAME_POINTS)), st.data())
 def test_a_damaged_file_is_read_or_refused(tmp_path_factory, kind, data):
     content = SAME_POINTS[kind]
     content = content.encode() if isinstance(content, str) else content

@@ -95,6 +95,7 @@ def test_text_becomes_named_inputs_and_codes_are_left_out(read):
     assert data.columns == ("Sex=male", "Age", "Port=Q", "Port=S", "Lived")
     assert data.points.x[:3].tolist() == [[1, A[0], 0, 0], [1, A[1], 1, 0], [0, A[2], 0, 1]]
     assert "“Ticket” (free text)" in opened.how
+    assert opened.experiment.view.across == 1  # the canvas starts on the measurement
 
 
 def test_yes_and_no_are_one_and_zero(read):

@@ -9,11 +9,10 @@ from lfd_desktop.model.layout import Layout
 
 
 def of_inputs(roles: dict[Column, Role]) -> str:
-    inputs = [column.title for column, role in roles.items() if role.name in (INPUT, CATEGORICAL)]
-    categorical = [column.title for column, role in roles.items() if role.name == CATEGORICAL]
-    return f"Inputs: {text.listed(inputs)}." + (
-        f" Made into 0/1 inputs: {text.listed(categorical)}." * bool(categorical)
-    )
+    inputs = {column: role.name for column, role in roles.items() if role.name in (INPUT, CATEGORICAL)}
+    if CATEGORICAL not in inputs.values() and not any(column.name for column in inputs):
+        return f"Inputs: {on_lines([column.place + 1 for column in inputs], 'column')}."
+    return f"Inputs: {text.listed([c.title + ' as 0/1' * (role == CATEGORICAL) for c, role in inputs.items()])}."
 
 
 def of_label(label: Column, layout: Layout) -> str:

@@ -2,14 +2,13 @@
 
 import io
 import re
-import struct
 import warnings
-import zlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lfd_desktop.files.tables import matlab_check
 from lfd_desktop.files.tables.grid import (
     INPUT,
     Declared,
@@ -22,11 +21,10 @@ from lfd_desktop.files.tables.grid import (
     grid_of_columns,
     label_last,
 )
-from lfd_desktop.model import limits, text
+from lfd_desktop.model import text
 from lfd_desktop.model.limits import Refusal
 
 Arrays = dict[str, NDArray[Any]]
-_COMPRESSED = 15  # the type of a MAT-file's element that zlib has packed
 _TRAINING_NAME = re.compile(r"(?i)x|x_?tr(ain)?|train_?x")
 
 
@@ -48,33 +46,30 @@ def read_matlab(content: bytes, sheet: str) -> Grid:
     from scipy.io import loadmat
 
     try:
-        check_unpacked(_unpacked_size(content))
+        matlab_check.check(content)
         with warnings.catch_warnings(action="ignore"):
             loaded = loadmat(io.BytesIO(content), simplify_cells=True, spmatrix=False)
+        arrays = _arrays_among(loaded)
     except Refusal:
         raise
     except Exception:  # a damaged file can make the library raise nearly anything
         raise Refusal("It is a damaged MATLAB file.") from None
-    arrays: Arrays = {}
-    for name, value in loaded.items():
-        fields = {f"{name}.{key}": field for key, field in value.items()} if isinstance(value, dict) else {name: value}
-        arrays |= {key: _dense(field) for key, field in fields.items() if hasattr(field, "shape")}
     return _grid(arrays, sheet, "MATLAB")
 
 
-def _unpacked_size(content: bytes) -> int:
-    """Of a MAT-file's variables, counted no further than the limit."""
-    tag, at, total = struct.Struct("<II" if content[126:128] == b"IM" else ">II"), 128, 0
-    while at + tag.size <= len(content) and total <= limits.FILE_BYTES:
-        kind, size = tag.unpack_from(content, at)
-        element, at = content[at + tag.size : at + tag.size + size], at + tag.size + size
-        total += len(zlib.decompressobj().decompress(element, limits.FILE_BYTES + 1)) if kind == _COMPRESSED else size
-    return total
+def _arrays_among(variables: dict[str, Any]) -> Arrays:
+    """The fields of a struct count too, as `data.X`."""
+    arrays: Arrays = {}
+    for name, value in variables.items():
+        fields = {f"{name}.{key}": field for key, field in value.items()} if isinstance(value, dict) else {name: value}
+        arrays |= {key: _dense(field) for key, field in fields.items() if hasattr(field, "shape")}
+    return arrays
 
 
 def _dense(array: Any) -> NDArray[Any]:
     if hasattr(array, "toarray"):
         check_unpacked(8 * int(np.prod(array.shape, dtype=float)))
+        array.check_format(full_check=True)
         return array.toarray().squeeze()
     is_text = array.dtype == object and all(isinstance(cell, str) for cell in array.flat)
     return array.astype(str) if is_text else array

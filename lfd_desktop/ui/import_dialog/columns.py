@@ -121,8 +121,8 @@ class FirstRows(_PlainTable):
 
 
 def _short(cell: str) -> str:
-    """A workbook's numbers arrive as 1.25e+01."""
+    """Stored numbers arrive as 1.25e+01, or with all their digits."""
     try:
-        return f"{float(cell):.10g}" if cell[-4:-2] in ("e+", "e-") else cell[:30]
+        return f"{float(cell):.8g}" if "." in cell and (len(cell) > 12 or "e" in cell) else cell[:30]
     except ValueError:
         return cell[:30]

@@ -25,7 +25,8 @@ from lfd_desktop.ui.widgets.xspace import XSpace
 
 _TITLES = {name: setting.title for name, setting in settings_of(Reading).items()} | {"task": "Task"}
 _OF_LABEL = ("label", "task", "positive", "negative")
-_OF_FILE = ("sheet", "test_sheet", "header", "encoding", "decimal")
+_ABOVE = ("sheet", *_OF_LABEL)  # in the order that they are asked
+_BELOW = ("test_sheet", "header", "encoding", "decimal")
 _OF_COLUMNS = (*_OF_LABEL, "inputs", "categorical", "split", "roles")
 _FORGETS = {  # the answers that no longer hold once this one has changed
     "sheet": (*_OF_COLUMNS, "header", "test_sheet"),
@@ -48,32 +49,32 @@ class ImportDialog(QDialog):
         self.combos: dict[str, Combo] = {}
         self._holders: dict[str, QWidget] = {}
         self.message = Text()
-        self.message.setMinimumHeight(theme.px(36))
-        self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
-        of_label = self._choices(_OF_LABEL)
+        self.message.setMinimumHeight(theme.px(48))
+        self.message.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        above = self._choices(_ABOVE)
         self.roles, self._plot, self._first_rows = RolesTable(), XSpace("Preview"), FirstRows()
         self.roles.chosen.connect(self.give_role)
         self._plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        of_file = self._choices(_OF_FILE)
+        below = self._choices(_BELOW)
         cancel = button("Cancel", self.reject)
         self.open_button = button("Open", self._open, main=True)
         self.open_button.setDefault(True)
-        of_file.addWidget(row(cancel, self.open_button), 0, Qt.AlignmentFlag.AlignBottom)
+        below.addWidget(row(cancel, self.open_button), 0, Qt.AlignmentFlag.AlignBottom)
         grid = QGridLayout(self)
         grid.setContentsMargins(14, 12, 14, 12)
         grid.setSpacing(10)
         grid.addWidget(self.message, 0, 0, 1, 2)
-        grid.addLayout(of_label, 1, 0, 1, 2)
+        grid.addLayout(above, 1, 0, 1, 2)
         grid.addWidget(self.roles, 2, 0, 2, 1)
         grid.addWidget(self._plot, 2, 1)
         grid.addWidget(self._first_rows, 3, 1)
-        grid.addLayout(of_file, 4, 0, 1, 2)
+        grid.addLayout(below, 4, 0, 1, 2)
         grid.setColumnStretch(0, 1)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(2, 1)
         self._first_rows.setFixedHeight(theme.px(128))
-        order = [*map(self.combos.__getitem__, _OF_LABEL), self.roles, self._first_rows]
-        order += [*map(self.combos.__getitem__, _OF_FILE), cancel, self.open_button]
+        order = [*map(self.combos.__getitem__, _ABOVE), self.roles, self._first_rows]
+        order += [*map(self.combos.__getitem__, _BELOW), cancel, self.open_button]
         for before, after in pairwise(order):
             self.setTabOrder(before, after)
         room = parent.screen().availableSize()
@@ -161,6 +162,9 @@ class ImportDialog(QDialog):
         self.roles.show_preview(preview)
         self._first_rows.show_preview(preview)
         picture.draw(self._plot, preview)
+        for part in (self.roles, self._plot):
+            part.setVisible(preview.table is not None)
+        self._first_rows.setVisible(preview.grid is not None)
 
     def _open(self) -> None:
         if opened := self._preview.opened:

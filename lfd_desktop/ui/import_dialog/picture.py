@@ -4,7 +4,6 @@ import numpy as np
 
 from lfd_desktop.files.preview import Preview
 from lfd_desktop.files.tables.grid import INPUT
-from lfd_desktop.model.experiment import View
 from lfd_desktop.ui.import_dialog.columns import name_of
 from lfd_desktop.ui.widgets.marks import Dots
 from lfd_desktop.ui.widgets.markup import Verbatim
@@ -19,15 +18,8 @@ def draw(plot: XSpace, preview: Preview) -> None:
     data, label = preview.opened.experiment.data if preview.opened else None, preview.label
     inputs = [column for column, role in preview.roles.items() if role.name == INPUT and column.numeric]
     inputs.sort(key=lambda column: column.has_classes)  # measurements make a better picture than grades
-    if data and (data.inputs <= 2 - data.real or len(inputs) < 2 - data.real):
-        plot.frame_data(data, View())
-        plot.draw(*(plot.points() if plot.kind != "predicted" else ()))
-        return
-    if data and not data.real:
-        across, up = (
-            data.columns.index(c.name) if c.name in data.columns[:-1] else i for i, c in enumerate(inputs[:2])
-        )
-        plot.frame_data(data, View(across=across, up=up))
+    if preview.opened and data and not (data.real and data.inputs > 1):
+        plot.frame_data(data, preview.opened.experiment.view)
         plot.draw(*plot.points())
         return
     by_class = label is not None and not data and label.has_classes and label.distinct <= _MOST_CLASSES

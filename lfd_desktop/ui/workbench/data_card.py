@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lfd_desktop.core.targets import TARGETS
+from lfd_desktop.files.tables.table import on_lines
 from lfd_desktop.model import text
 from lfd_desktop.model.experiment import Experiment
 from lfd_desktop.model.setup import OWN_BOUNDARY, OWN_POINTS, TARGET_TITLES, validation_share
@@ -114,11 +115,14 @@ def _label_and_inputs(experiment: Experiment) -> str:
     if data.layout is None or data.known:
         return ""
     *inputs, label = (name if len(name) <= 24 else f"{name[:23]}…" for name in data.columns)
-    if data.layout.names and data.layout.places and not any(data.layout.names):  # x1, x2 and y are not the file's names
-        *places, label = (f"column {place + 1}" for place in data.layout.places)
-        inputs = places if len(places) == len(inputs) else inputs
+    listed = text.listed(inputs, 6)
+    if (
+        data.layout.names and data.layout.places[1:] and not any(data.layout.names)
+    ):  # the file has only numbers for them
+        *numbers, last = (place + 1 for place in data.layout.places)
+        label, listed = f"column {last}", on_lines(numbers, "column")
     positive = "" if data.real else f", with {text.quoted(data.layout.positive)} as +1"
-    return Verbatim(f"Label: {label}{positive}\nInputs: {text.listed(inputs, 6)}")
+    return Verbatim(f"Label: {label}{positive}\nInputs: {listed}")
 
 
 def _origin(experiment: Experiment) -> str:
