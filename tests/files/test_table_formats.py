@@ -121,6 +121,15 @@ def test_a_spreadsheet_error_is_a_missing_value_and_no_comment(read, error):
     assert "“a”: line 7." in opened.warning
 
 
+def test_a_hash_that_starts_a_value_is_no_comment(read):
+    assert "line 4." in read(table("a,y", [*A[:2], "#NV", *A[3:]], cycle("no", "yes"))).warning
+    assert len(read(table("ref,a,y", [f"#{i}" for i in range(N)], A, Y)).experiment.data.points) == N
+
+
+def test_a_row_of_units_is_not_the_names(read):
+    assert read("width,mass,time\ncm,kg,s\n" + table(None, A, B, A * B)).experiment.data.columns[-1] == "time"
+
+
 def test_comments_and_repeated_headers_are_named(read):
     half = table("a,b,y", A, B, Y)
     opened = read(f"{half}#1.5,2.5,1\n{half}")

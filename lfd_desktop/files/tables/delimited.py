@@ -56,9 +56,13 @@ def _read_lines(lines: list[str]) -> Grid:
         separator = _separator(sample)
         width = Counter(map(len, _split(sample, separator))).most_common(1)[0][0]
         limits.within(len(marked), 2 * limits.ROWS, "lines")
+        first_row = int(is_row.argmax())
         comments: dict[int, list[str]] = {}
         for i in marked:
-            is_row[i] = starts[i] == "#" and starts_a_row(_cells_of(lines[i], separator), width)
+            if starts[i] == "#":
+                row = _cells_of(lines[i], separator)
+                is_numbered = len(head) < 2 and len(row) == width and row[0][1:].isdecimal()  # #1, #2, … in every row
+                is_row[i] = is_numbered or starts_a_row(row, width, among_rows=bool(head) and i > first_row)
             if not is_row[i]:
                 comments[i + 1] = _cells_of(lines[i].lstrip(" \t#%/"), separator)
         places = np.flatnonzero(is_row)
@@ -69,11 +73,12 @@ def _read_lines(lines: list[str]) -> Grid:
     return Grid(padded(cells, widths), widths, places[first_lines] + 1, SEPARATORS[separator], comments=comments)
 
 
-def starts_a_row(cells: list[str], width: int) -> bool:
+def starts_a_row(cells: list[str], width: int, among_rows: bool) -> bool:
     """Whether the # in front belongs to a value, such as a spreadsheet's #NAME?, and not to a comment."""
     first = cells[0].strip()
     if numbers.is_error(first):
-        return len(cells) >= width > 1 and any(map(numbers.looks_like_value, cells[1:]))
+        has_values = any(map(numbers.looks_like_value, cells[1:]))
+        return len(cells) >= width > 1 and (has_values or (among_rows and first != "###"))
     is_word = bool(re.fullmatch(r"#\w+", first)) and not numbers.looks_like_number(first[1:])
     return is_word and len(cells) == width and sum(map(numbers.looks_like_number, cells)) >= max(2, width / 2)
 

@@ -16,6 +16,7 @@ from lfd_desktop.model import text
 from lfd_desktop.model.limits import Refusal
 
 Rows = list[list[str]]
+_UNIT = re.compile(r"([kcmµ]?(m|g|s|l|Hz|Pa|W)|min|h|years?|°[CF]|USD|EUR)([/^]\S+|[²³])?")
 NO_TABLE = "It holds no table of numbers or categories."
 
 
@@ -94,7 +95,7 @@ def _found(grid: Grid, head: Rows) -> Header:
         }
     rows = {line: row for line, row in rows.items() if sum(map(bool, row)) > 1 or len(row) > 1}
     if fitting := {line for line, row in rows.items() if len(row) == width or (len(row) > width and not aligned)}:
-        line = max(fitting, key=lambda line: (min(_count_names(rows[line]), width), line))
+        line = max(fitting, key=lambda line: (min(_count_names(_without_units(rows[line])), width), line))
         if _count_names(rows[line]) > 1 or width <= 2:
             stacked = [other for other in sorted(rows, reverse=True) if other > line or other == line - 1 in fitting]
             return Header(start, _told_apart(rows[line], [rows[other] for other in stacked]), (line,))
@@ -127,6 +128,10 @@ def _fitted(grid: Grid, header: Header, width: int, refuse: bool = True) -> Head
 def _without_caption(row: list[str], width: int) -> list[str]:
     """`Data:  y  x` names two columns."""
     return row[1:] if len(row) == width + 1 and row[0].endswith(":") else row
+
+
+def _without_units(row: list[str]) -> list[str]:
+    return [cell for cell in row if not _UNIT.fullmatch(cell)]
 
 
 def _count_names(row: list[str]) -> int:

@@ -65,7 +65,9 @@ def label_of(table: Table, reading: Reading) -> tuple[Column, str]:
     lost_named = any(name_key(column.name) in _NAMES for column in passed_over)
     if label and (is_named or not (flags or lost_named or (passed_over and not _is_plainly_classes(label)))):
         return label, reason
-    repeating = [column for column in passed_over if own[column].reason == roles.MANY_VALUES]
+    # Text may hold classes all the same, if its values repeat or the table is too short for them to.
+    texts = [column for column in passed_over if own[column].reason in (roles.MANY_VALUES, roles.FREE_TEXT)]
+    repeating = [column for column in texts if column.distinct <= max(FEW, column.filled / 2)]
     raise WhichLabel(_in_order([*_candidates(usable), *flags, *repeating]), preface)
 
 

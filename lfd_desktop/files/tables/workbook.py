@@ -25,12 +25,12 @@ def read(content: bytes, sheet: str) -> Grid:
         raise Refusal("It is protected by a password. Save a copy without one, and open that.") from None
     except CalamineError:
         raise Refusal("It is a damaged workbook, or not a workbook.") from None
-    kept, comments = {}, {}
+    kept, comments = dict[int, list[str]](), {}
     for line, row in enumerate(rows, first_line):
         cells = list(map(_spelled, row))
         if not "".join(cells).strip():
             continue
-        if COMMENT.match(cells[0]) and not starts_a_row(cells, len(cells)):
+        if COMMENT.match(cells[0]) and not starts_a_row(cells, len(cells), among_rows=bool(kept)):
             comments[line] = [cells[0].lstrip(" #%/"), *cells[1:]]
         else:
             kept[line] = cells
