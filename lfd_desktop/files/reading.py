@@ -142,5 +142,7 @@ def read_test(path: Path, data: Data, reading: Reading) -> matching.Matched:
 
 def open_test(path: Path, data: Data, reading: Reading = _NO_ANSWERS) -> tuple[Points, str]:
     """A test set, with one line on how it was read and on any rows left out."""
+    if path.name != data.source:  # a test sheet that was chosen in the training file is not this file's
+        reading = put(reading, {"test_sheet": ""})
     points, how, warning = read_test(path, data, reading)
     return points, account.joined(warning, how)

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lfd_desktop.core.arrays import Floats
 from lfd_desktop.files.tables import numbers
-from lfd_desktop.files.tables.grid import WIDEST
+from lfd_desktop.files.tables.grid import WIDEST, Spellings, numbering
 from lfd_desktop.model import limits
 
 _PLAIN_NUMBER = re.compile(r"\s*[-+]?[0-9]*[.,]?[0-9]+\.?([eE][-+]?[0-9]+)?\s*")
@@ -17,7 +18,7 @@ _SAMPLE = 20  # rows at the end of the head, which show what each column holds
 _BLOCK = 100_000  # characters; a missing value slows only its own block
 
 
-def read(head: list[list[str]], rest: str, separator: str, decimal: str) -> list[NDArray[Any]]:
+def read(head: list[list[str]], rest: str, separator: str, decimal: str) -> list[Floats | Spellings]:
     """A column each of numbers or of text, with a row for every line. Nothing if `rest` is not as regular as that."""
     sample, width = head[-_SAMPLE:], max(map(len, head))
     if width > WIDEST or {len(row) for row in sample} != {width}:
@@ -31,20 +32,25 @@ def read(head: list[list[str]], rest: str, separator: str, decimal: str) -> list
         if "." in rest or separator == "," or (decimal or numbers.decimal_mark(written)) not in ("comma", ","):
             return []
         rest = rest.replace(",", ".")
+    texts = {place: numbering() for place in range(width) if not plain[place]}
     blocks, rows = [], 0
     try:
         for lines in _blocks_of_lines(rest):
-            blocks.append(_block(lines, plain, separator))
+            blocks.append(_block(lines, width, texts, separator))
             if (rows := rows + len(lines)) > limits.ROWS:
                 return []  # to be counted and refused
     except ValueError:
         return []
     if not blocks:
         return []
-    columns = [np.concatenate(parts) for parts in zip(*blocks, strict=True)]
-    if not plain[0] and any(cell.lstrip().startswith(("#", "%", "//", "```")) for cell in set(columns[0].tolist())):
+    if any(cell.lstrip().startswith(("#", "%", "//", "```")) for cell in texts.get(0, ())):
         return []  # a comment, perhaps
-    return list(map(_with_commas_again, columns)) if decimal_commas else columns
+    columns: list[Any] = [np.concatenate(parts) for parts in zip(*blocks, strict=True)]
+    for place, cells in texts.items():
+        columns[place] = Spellings(
+            [cell.replace(".", ",") if decimal_commas else cell for cell in cells], columns[place]
+        )
+    return columns
 
 
 def _blocks_of_lines(content: str) -> Iterator[list[str]]:
@@ -58,21 +64,29 @@ def _blocks_of_lines(content: str) -> Iterator[list[str]]:
         start = end + 1
 
 
-def _block(lines: list[str], plain: list[bool], separator: str) -> list[NDArray[Any]]:
-    def load(kinds: list[type]) -> list[NDArray[Any]]:
-        fields = np.dtype([(str(place), kind) for place, kind in enumerate(kinds)])
-        table = np.loadtxt(lines, fields, comments=None, delimiter=separator.strip(" ") or None, quotechar='"', ndmin=1)
-        return [table[str(place)] for place in range(len(kinds))]
+def _block(lines: list[str], width: int, texts: dict[int, dict[str, int]], separator: str) -> list[NDArray[Any]]:
+    """A cell of text is read as its number in `texts`."""
+
+    def load(kind_of_numbers: type) -> list[NDArray[Any]]:
+        table = np.loadtxt(
+            lines,
+            np.dtype([(str(place), np.int64 if place in texts else kind_of_numbers) for place in range(width)]),
+            comments=None,
+            delimiter=separator.strip(" ") or None,
+            converters={place: cells.__getitem__ for place, cells in texts.items()},
+            quotechar='"',
+            ndmin=1,
+        )
+        return [table[str(place)] for place in range(width)]
 
     if not lines[0].strip():
         raise ValueError("An empty line")
     try:
-        columns = load([float if is_plain else object for is_plain in plain])
+        columns = load(float)
     except ValueError:
-        cells = load([object] * len(plain))
-        if np.logical_and.reduce([column == "" for column in cells]).any():
+        if not all(line.strip(' \t,;"') for line in lines):
             raise ValueError("An empty row") from None
-        columns = [_with_gaps(column) if is_plain else column for column, is_plain in zip(cells, plain, strict=True)]
+        columns = [cells if place in texts else _with_gaps(cells) for place, cells in enumerate(load(object))]
     if len(columns[0]) != len(lines):
         raise ValueError("An empty line, or a quoted cell that runs over several")
     return columns
@@ -85,9 +99,3 @@ def _with_gaps(cells: NDArray[Any]) -> NDArray[Any]:
     return np.array(
         [float(cell) if cell[-1:].isdigit() or not numbers.is_missing(cell) else math.nan for cell in written]
     )
-
-
-def _with_commas_again(column: NDArray[Any]) -> NDArray[Any]:
-    if column.dtype == object and "." in (whole := "\n".join(column.tolist())):
-        return np.array(whole.replace(".", ",").split("\n"), dtype=object)
-    return column

@@ -2,34 +2,19 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
-from typing import NamedTuple
 
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.files.tables import numbers
-from lfd_desktop.files.tables.grid import Cells, Declared
+from lfd_desktop.files.tables.grid import Cells, Declared, Spellings
 from lfd_desktop.model import text
 
 FEW, MOST_CATEGORIES, MOST_CLASSES = 10, 30, 1_000
 _WITH_UNIT = re.compile(r"[-+]?\d+[.,]\d+\s*[^\W\d]+")
-
-
-class Spellings(NamedTuple):
-    """The different cells of a column in the order of their first rows, and each row's place among them."""
-
-    cells: list[str]
-    of_row: Ints
-
-    @classmethod
-    def of(cls, cells: list[str]) -> "Spellings":
-        place = defaultdict[str, int](count().__next__)
-        of_row = np.fromiter(map(place.__getitem__, cells), np.int64, len(cells))
-        return cls(list(place), of_row)
 
 
 @dataclass(frozen=True, eq=False)

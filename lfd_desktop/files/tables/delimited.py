@@ -41,7 +41,8 @@ def _read_long(first: list[str], rest: str, decimal: str) -> Grid | None:
     columns = bulk.read(head, rest, separator, decimal)
     if not columns:
         return None
-    return grid._replace(rest=columns, lines=np.r_[grid.lines, len(first) + 1 + np.arange(len(columns[0]))])
+    later = next(len(column) for column in columns if isinstance(column, np.ndarray))
+    return grid._replace(rest=columns, lines=np.r_[grid.lines, len(first) + 1 + np.arange(later)])
 
 
 def _read_lines(lines: list[str]) -> Grid:

@@ -1,13 +1,15 @@
 """What every format is read into: rows of cells, with whatever the file declares about its columns."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import count
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lfd_desktop.core.arrays import Ints
+from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.limits import Refusal
 
@@ -24,12 +26,37 @@ class Declared(NamedTuple):
     categories: bool | None = None  # whether its values are names, even if they are written as numbers
 
 
+class Spellings(NamedTuple):
+    """The different cells of a column in the order of their first rows, and each row's place among them."""
+
+    cells: list[str]
+    of_row: Ints
+
+    @classmethod
+    def of(cls, cells: list[str]) -> "Spellings":
+        place = numbering()
+        of_row = np.fromiter(map(place.__getitem__, cells), np.int64, len(cells))
+        return cls(list(place), of_row)
+
+    def after(self, first_cells: list[str]) -> "Spellings":
+        cells, of_row = Spellings.of(first_cells + self.cells)
+        return Spellings(cells, np.r_[of_row[: len(first_cells)], of_row[len(first_cells) :][self.of_row]])
+
+    def column(self) -> Cells:
+        return np.array(self.cells, dtype=object)[self.of_row]
+
+
+def numbering() -> dict[str, int]:
+    """Gives each cell that it has not seen the next number."""
+    return defaultdict(count().__next__)
+
+
 class Grid(NamedTuple):
     cells: Cells  # (rows, columns), padded with ""
     widths: Ints  # of each of those rows as written
     lines: Ints  # where each row is in the file, from 1, counting the rows of `rest` too
     form: str  # "commas", "LIBSVM", "sheet “Data”"
-    rest: Sequence[NDArray[Any]] = ()  # further rows that a library has read, as a column each of numbers or of text
+    rest: Sequence[Floats | Spellings] = ()  # further rows that a library has read, column by column
     names: Sequence[str] | None = None  # where the format has its own place for names, and so no header row
     declared: Mapping[int, Declared] = MappingProxyType({})
     comments: Mapping[int, Sequence[str]] = MappingProxyType({})  # by line, as cells: one of them may be the header
@@ -90,7 +117,8 @@ def grid_of_columns(
 ) -> Grid:
     """For a format that has no header row to look for."""
     no_rows = np.empty((0, len(columns)), dtype=object)
-    return Grid(no_rows, np.empty(0, dtype=np.int64), lines, form, columns, names, declared)
+    rest = [Spellings.of(column.tolist()) if column.dtype == object else column for column in columns]
+    return Grid(no_rows, np.empty(0, dtype=np.int64), lines, form, rest, names, declared)
 
 
 def label_last(inputs: int) -> dict[int, Declared]:

@@ -1,16 +1,15 @@
 """From a grid of cells to named columns of numbers and text."""
 
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.files.tables import numbers
 from lfd_desktop.files.tables.answers import Reading
-from lfd_desktop.files.tables.column import Column, Spellings, name_key, spelled, tidy_name
-from lfd_desktop.files.tables.grid import Cells, Declared, Grid
+from lfd_desktop.files.tables.column import Column, name_key, spelled, tidy_name
+from lfd_desktop.files.tables.grid import Cells, Declared, Grid, Spellings
 from lfd_desktop.files.tables.header import Header, head_of, header_of, usual_width
 from lfd_desktop.model import limits, text
 from lfd_desktop.model.limits import Refusal
@@ -94,26 +93,28 @@ def _refuse_ragged(grid: Grid, cells: Cells, widths: Ints, lines: Ints, width: i
     ragged = np.zeros(len(lines), dtype=bool)
     ragged[: len(cells)] = (widths < width) | (strip(cells[:, widest:]) != "").any(axis=1)
     for rest in grid.rest[widest:]:
-        ragged[len(cells) :] |= strip(rest) != ""
+        ragged[len(cells) :] |= strip(rest.column() if isinstance(rest, Spellings) else rest) != ""
     if ragged.any():
         raise Refusal(f"Most rows have {width} cells, but not {on_lines(lines[ragged])}.")
 
 
 def _read(
-    cells: Cells, rest: NDArray[Any], lines: Ints, mark: str | None, stated: bool
+    cells: Cells, rest: Floats | Spellings, lines: Ints, mark: str | None, stated: bool
 ) -> tuple[Cells, Floats, Ints, Spellings | None]:
-    """A column's cells, its values, its rows of text, and its spellings if they are few."""
-    if rest.dtype == object:
-        cells, rest = np.concatenate([cells, rest]), np.empty(0)
+    """A column's cells, its values, its rows of text, and its spellings if they have been listed."""
+    spellings = None
+    if isinstance(rest, Spellings):
+        spellings = rest.after(cells.tolist())
+        cells, rest = spellings.column(), np.empty(0)
     if not len(rest) and len(set(cells[:256].tolist())) < min(len(cells), 256) / 4:  # each spelling is read once
-        spellings = Spellings.of(cells.tolist())
+        spellings = spellings or Spellings.of(cells.tolist())
         found = [_parse(cell, {}, cells, lines, mark, stated) for cell in spellings.cells]
         is_word = np.array([value is None for value in found])[spellings.of_row]
         return cells, np.array(found, dtype=float)[spellings.of_row], np.flatnonzero(is_word), spellings
     values, words = _values(cells, lines, mark, stated)
     if len(words) and len(rest):
         cells = np.concatenate([cells, np.array(list(map(spelled, rest.tolist())), dtype=object)])
-    return cells, np.concatenate([values, rest]), words, None
+    return cells, np.concatenate([values, rest]), words, spellings
 
 
 def _values(cells: Cells, lines: Ints, mark: str | None, stated: bool) -> tuple[Floats, Ints]:

@@ -77,8 +77,7 @@ class ImportDialog(QDialog):
         order += [*map(self.combos.__getitem__, _BELOW), cancel, self.open_button]
         for before, after in pairwise(order):
             self.setTabOrder(before, after)
-        room = parent.screen().availableSize()
-        self.resize(min(theme.px(1080), room.width() - 40), min(theme.px(630), room.height() - 70))
+        self._is_large: bool | None = None
         self._show()
 
     def choose(self, name: str, value: str) -> None:
@@ -165,6 +164,16 @@ class ImportDialog(QDialog):
         for part in (self.roles, self._plot):
             part.setVisible(preview.table is not None)
         self._first_rows.setVisible(preview.grid is not None)
+        self._fit(large=preview.grid is not None or bool(self._is_large))
+
+    def _fit(self, large: bool) -> None:
+        """Small while there is only a sheet to choose, and in the middle of the screen once it grows."""
+        if large != self._is_large:
+            room, (width, height) = self.screen().availableGeometry(), (1080, 630) if large else (520, 170)
+            self.resize(min(theme.px(width), room.width() - 40), min(theme.px(height), room.height() - 70))
+            if self.isVisible():
+                self.move(room.center() - self.rect().center())
+            self._is_large = large
 
     def _open(self) -> None:
         if opened := self._preview.opened:
