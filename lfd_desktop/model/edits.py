@@ -8,6 +8,7 @@ from lfd_desktop.core.targets import TARGETS
 from lfd_desktop.model import sampling, text
 from lfd_desktop.model.checks import check_settings, check_setup
 from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.layout import as_typed, own_names
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.schema import get, put, settings_of
 from lfd_desktop.model.setup import OWN_BOUNDARY, OWN_POINTS, Data, Setup
@@ -39,7 +40,10 @@ def change(experiment: Experiment, changes: Changes) -> Experiment:
     moved = {name for name in Data.__struct_fields__ if get(before, name) != get(data, name)}
     if "task" in moved or ("target" in moved and data.known and data.target != OWN_BOUNDARY):
         data = sampling.blank(put(data, {"scale": asked.get("data.scale", "none")}))
-        if data.inputs != before.inputs and not asked.keys() & {"model.features", "model.hypothesis"}:
+        if (data.inputs != before.inputs or any(own_names(before.layout))) and not asked.keys() & {
+            "model.features",
+            "model.hypothesis",
+        }:
             after = _without_own_features(after)
     drawing = data.known and moved & {"task", "target", "n"}
     check_settings(Setup(data, after.model, after.learner), data.n if drawing else len(data.points))
@@ -75,7 +79,8 @@ def _implied(experiment: Experiment, asked: Changes) -> dict[str, Any]:
     elif asked.get("model.hypothesis") == "polynomial" and model.order == 1:
         implied["model.order"] = 2
     if asked.get("model.hypothesis") == "custom" and not model.features:
-        implied["model.features"] = ", ".join(f"x{i + 1}" for i in range(1 if task == "regress" else data.inputs))
+        listing = ", ".join(f"x{i + 1}" for i in range(1 if task == "regress" else data.inputs))
+        implied["model.features"] = as_typed(listing, data.layout)
     if "learner.at_most" in asked or asked.get("learner.penalty") == "subset":
         implied |= {"learner.penalty": "subset", "learner.name": "solve", "learner.loss": "squared"}
     elif experiment.learner.penalty == "subset" and (asked.keys() | implied.keys()) & {"learner.name", "learner.loss"}:

@@ -44,8 +44,8 @@ _AS_PYTHON = str.maketrans({"^": "**", "²": "**2", "³": "**3", "−": "-", "·
 
 
 @lru_cache(16)
-def parse(listing: str, inputs: int, bias: bool) -> Functions:
-    """`x1^2, abs(x1-x2)` as features, after the constant if there is a bias."""
+def parse(listing: str, inputs: int, bias: bool, own_names: tuple[str, ...] = ()) -> Functions:
+    """`x1^2, abs(x1-x2)` as features, after the constant if there is a bias. An input's own name wins over xₖ."""
     limits.within(len(listing), LONGEST, "characters of features", PATH)
     source = " ".join(unicodedata.normalize("NFKC", listing.translate(_AS_PYTHON)).lower().split())
     try:
@@ -53,7 +53,7 @@ def parse(listing: str, inputs: int, bias: bool) -> Functions:
             tree = ast.parse(source or "()", mode="eval").body
         items = tree.elts if isinstance(tree, ast.Tuple) else [tree]
         limits.within(len(items) + bias, limits.FEATURES, "features", PATH)
-        named = [(_name(item), _function(item, inputs, 0)) for item in items]
+        named = [(_name(item), _function(_numbered(item, own_names), inputs, 0)) for item in items]
     except (SyntaxError, ValueError, OverflowError, RecursionError, MemoryError):
         raise Refusal(
             f"{text.quoted(listing)} is not a list of arithmetic. Check the brackets, "
@@ -69,6 +69,15 @@ def parse(listing: str, inputs: int, bias: bool) -> Functions:
 
 def _name(node: ast.expr) -> str:
     return ast.unparse(node).replace(" ", "").replace("**", "^")
+
+
+def _numbered(feature: ast.expr, own_names: tuple[str, ...]) -> ast.expr:
+    """The feature, with the inputs' own names changed in place to x1, x2, …"""
+    functions = [node.func for node in ast.walk(feature) if isinstance(node, ast.Call)]
+    for node in ast.walk(feature):
+        if isinstance(node, ast.Name) and node.id in own_names and node not in functions:
+            node.id = f"x{own_names.index(node.id) + 1}"
+    return feature
 
 
 def _function(node: ast.expr, inputs: int, depth: int) -> Function:

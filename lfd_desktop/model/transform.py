@@ -8,19 +8,22 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.features import Features, Polynomial, squares, terms_up_to
 from lfd_desktop.model import expressions, limits, text
+from lfd_desktop.model.layout import own_names
 from lfd_desktop.model.limits import Refusal
 from lfd_desktop.model.setup import Data, Model
 
 
 def features_of(data: Data, model: Model) -> Features:
-    return _features(model, data.scale, data.low, data.high)
+    return _features(model, data.scale, data.low, data.high, own_names(data.layout))
 
 
 @lru_cache(64)
-def _features(model: Model, scale: str, low: tuple[float, ...], high: tuple[float, ...]) -> Features:
+def _features(
+    model: Model, scale: str, low: tuple[float, ...], high: tuple[float, ...], names: tuple[str, ...]
+) -> Features:
     inputs = len(low)
     if model.hypothesis == "custom":
-        return expressions.parse(model.features, inputs, bias=not model.no_bias)
+        return expressions.parse(model.features, inputs, bias=not model.no_bias, own_names=names)
     centre, radius = np.zeros(inputs), np.ones(inputs)
     if scale == "unit" and model.hypothesis == "circles":  # a shift would move the centre
         radius = np.maximum(np.abs(low), np.abs(high))

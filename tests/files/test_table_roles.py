@@ -9,7 +9,9 @@ from lfd_desktop.cli import main
 from lfd_desktop.files import csv_out, documents
 from lfd_desktop.files.opening import Request, resolve
 from lfd_desktop.files.reading import Reading, open_test
+from lfd_desktop.model.edits import change
 from lfd_desktop.model.limits import Refusal
+from lfd_desktop.model.report import report
 from lfd_desktop.model.schema import put
 from tests.files.tables import A, B, N, Y, cycle, question, table
 
@@ -136,6 +138,16 @@ def test_the_scaling_uses_no_test_row(read, tmp_path):
     (tmp_path / "test.csv").write_text(table("a,y", far, B))
     data = read(table("a,y", A, B), test="test.csv").experiment.data
     assert (data.scale, data.high) == ("none", (A.max(),))
+
+
+def test_a_columns_own_name_wins_in_a_feature(read):
+    experiment = read(table("y,x0,x1,Max", 2 + 3 * B, A, B, PRICE)).experiment
+    for features, weights in (("x1", [2, 3]), ("max(Max, 0), x0", [2, 3, -9])):
+        found = report(change(experiment, {"model.features": features, "data.scale": "none"})).values
+        assert found["weights"] == pytest.approx(weights)
+    assert change(experiment, {"model.hypothesis": "custom"}).model.features == "x0"
+    typed = change(read(table("a,y", A, B)).experiment, {"model.features": "a^2"})
+    assert change(typed, {"data.target": "sine"}).model.features == ""
 
 
 def test_too_many_categories_are_refused(read):

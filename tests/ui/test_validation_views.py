@@ -179,7 +179,7 @@ def test_a_saved_file_gives_every_views_figures_again(window, tmp_path):
 TABLES = {
     "one input": [[k / 9, k % 3 > 0] for k in range(24)],
     "four inputs": [[k % 5, k % 7, k % 3, k / 9, k % 2] for k in range(24)],
-    "regression on three": [[k % 5, k % 7, k / 9, k**1.5] for k in range(24)],
+    "regression on three": [[k % 5 / 2, k % 7, k / 9, k**1.5] for k in range(24)],
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from lfd_desktop.ui import theme
@@ -35,6 +36,7 @@ class Banner(QWidget):
         """The sentence is plain text: it often quotes a file."""
         self.text.say(markup.Verbatim(markup.spoken(sentence) if "E_" in sentence else sentence), tone)
         self.text.setToolTip(markup.plain(sentence) if len(sentence) > 200 else "")
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop if len(sentence) > 300 else Qt.AlignmentFlag.AlignVCenter)
         self.bar.hide()
         while self.buttons:
             old = self.buttons.pop()

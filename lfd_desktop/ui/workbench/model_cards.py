@@ -9,6 +9,7 @@ from lfd_desktop.core.learners import RULES, Rule
 from lfd_desktop.model import expressions, text
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.experiment import Experiment
+from lfd_desktop.model.layout import as_typed, own_names
 from lfd_desktop.model.report import size_of
 from lfd_desktop.model.transform import features_of, scaling
 from lfd_desktop.ui.document import Document
@@ -56,7 +57,8 @@ class _Monomials(Control):
 
     def display(self, experiment: Experiment, value: str) -> None:
         inputs = experiment.data.inputs
-        self._names = Polynomial.full({1: 8, 2: 4}.get(inputs, 2 if inputs < 5 else 1), inputs).names[1:17]
+        names = Polynomial.full({1: 8, 2: 4}.get(inputs, 2 if inputs < 5 else 1), inputs).names[1:17]
+        self._names = tuple(as_typed(name, experiment.data.layout) for name in names)
         while len(self._buttons) < len(self._names):
             i = len(self._buttons)
             self._buttons.append(button("", lambda i=i: self._toggle(self._names[i])))  # type: ignore[misc]
@@ -71,7 +73,8 @@ class _Monomials(Control):
                 each.setChecked(self._names[i] in listed)
 
     def _listed(self, experiment: Experiment) -> list[str]:
-        return list(expressions.parse(experiment.model.features, experiment.data.inputs, bias=True).names[1:])
+        data = experiment.data
+        return list(expressions.parse(experiment.model.features, data.inputs, True, own_names(data.layout)).names[1:])
 
     def _toggle(self, name: str) -> None:
         listed = self._listed(self.document.experiment)
