@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from lfd_desktop import __version__
 from lfd_desktop.files import disk, documents
 from lfd_desktop.files.opening import Request, resolve
-from lfd_desktop.files.reading import Reading
+from lfd_desktop.files.tables.answers import Reading
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.report import report

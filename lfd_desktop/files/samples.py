@@ -2,7 +2,7 @@
 
 from lfd_desktop.files.disk import RESOURCES
 from lfd_desktop.files.opening import Request
-from lfd_desktop.files.reading import Reading
+from lfd_desktop.files.tables.answers import Reading
 
 _IRIS, _DIGITS = RESOURCES / "samples" / "iris.csv", RESOURCES / "samples" / "digits.csv"
 

@@ -12,6 +12,7 @@ from lfd_desktop.model.families import FAMILIES, family_of
 from lfd_desktop.model.settings import sampling
 from lfd_desktop.model.settings.checks import check_settings, check_setup
 from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.layout import own_names
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import get, put, settings_of
 from lfd_desktop.model.settings.setup import OWN_BOUNDARY, OWN_POINTS, Data, Setup
@@ -43,7 +44,10 @@ def change(experiment: Experiment, changes: Changes) -> Experiment:
     moved = {name for name in Data.__struct_fields__ if get(before, name) != get(data, name)}
     if "task" in moved or ("target" in moved and data.known and data.target != OWN_BOUNDARY):
         data = sampling.blank(put(data, {"scale": asked.get("data.scale", "none")}))
-        if data.inputs != before.inputs and not asked.keys() & {"model.features", "model.hypothesis"}:
+        if (data.inputs != before.inputs or any(own_names(before.layout))) and not asked.keys() & {
+            "model.features",
+            "model.hypothesis",
+        }:
             after = _without_own_features(after)
     drawing = data.known and moved & {"task", "target", "n"}
     check_settings(Setup(data, after.model, after.learner), data.n if drawing else len(data.points))

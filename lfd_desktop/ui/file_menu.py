@@ -11,12 +11,14 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QHBoxLayout, QMenu, QMe
 
 from lfd_desktop.files import disk, documents, lessons, opening
 from lfd_desktop.files.opening import Request
-from lfd_desktop.files.reading import Imported, Reading, open_test
+from lfd_desktop.files.reading import Imported, read_test
 from lfd_desktop.files.samples import SAMPLES
-from lfd_desktop.model.explain import text
+from lfd_desktop.files.tables.answers import Reading
+from lfd_desktop.files.tables.grid import WhichSheet
 from lfd_desktop.model.settings import gestures
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import put
 from lfd_desktop.ui import preferences
 from lfd_desktop.ui.document import Document, Origin
 from lfd_desktop.ui.jobs import in_one_step
@@ -117,16 +119,21 @@ class FileMenu(QObject):
         if name := QFileDialog.getOpenFileName(self.window, "Open a test set", self._folder())[0]:
             self.open_test(Path(name))
 
-    def open_test(self, path: Path) -> None:
-        def with_test(experiment: Experiment) -> Experiment:
-            test, warning = open_test(path, experiment.data, self._table[0].reading if self._table else Reading())
-            said = f"Read {text.count(len(test), 'test point')} from {path.name}. {warning}"
-            self.status.say(said, "warning" if warning else "muted")
-            if warning:
-                print(f"{path.name}: {warning}", file=sys.stderr)
-            return gestures.with_test(experiment, test)
-
-        if self.document.edit(with_test):
+    def open_test(self, path: Path, sheet: str = "") -> None:
+        reading = put(self._table[0].reading if self._table else Reading(), {"test_sheet": sheet})
+        try:
+            test, how, warning = read_test(path, self.document.experiment.data, reading)
+        except WhichSheet as question:
+            choices = {name: partial(self.open_test, path, name) for name in question.sheets[:8]}
+            self.status.say(f"Which table of {path.name} is the test set?", "warning", choices)
+            return
+        except Refusal as refusal:
+            self.document.refused.emit(refusal)
+            return
+        if warning:
+            print(f"{path.name}: {warning}", file=sys.stderr)
+        if self.document.edit(lambda experiment: gestures.with_test(experiment, test)):
+            self.status.say(f"Test set from {path.name}: {how} {warning}", "warning" if warning else "muted")
             origin = self.document.work.origin
             self.document.update(origin=origin._replace(sources=(*origin.sources, path.absolute())))
 

@@ -5,7 +5,7 @@ from numpy.polynomial import Legendre
 from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.data.targets import random_legendre
 from lfd_desktop.files.opening import Request, resolve
-from lfd_desktop.files.reading import Reading
+from lfd_desktop.files.tables.answers import Reading
 from lfd_desktop.model.edits import OPENING_SCENE, change
 from lfd_desktop.model.labs import catalogue
 from lfd_desktop.model.labs.examples import CURVES

@@ -12,6 +12,7 @@ from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.features import Features, Polynomial, squares, terms_up_to
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings import expressions, limits
+from lfd_desktop.model.settings.layout import own_names
 from lfd_desktop.model.settings.limits import Refusal
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 def features_of(data: Data, model: Model) -> Features:
     if model.hypothesis == "custom":
-        return expressions.parse(model.features, data.inputs, bias=not model.no_bias)
+        return expressions.parse(model.features, data.inputs, not model.no_bias, own_names(data.layout))
     order, basis = (model.order, model.basis) if model.hypothesis == "polynomial" else (1, "monomial")
     return polynomial_of(data.scale, data.low, data.high, order, basis, model.hypothesis == "circles")
 

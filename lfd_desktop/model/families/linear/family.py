@@ -25,6 +25,7 @@ from lfd_desktop.model.families.family import DAMAGED, Capacity, Changes, Family
 from lfd_desktop.model.families.linear import words
 from lfd_desktop.model.runs.cost import Cost
 from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.layout import as_typed
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.transform import check_values, features_of, scaling
 
@@ -75,7 +76,8 @@ class LinearModels(Family):
         elif asked.get("model.hypothesis") == "polynomial" and model.order == 1:
             implied["model.order"] = 2
         if asked.get("model.hypothesis") == "custom" and not model.features:
-            implied["model.features"] = ", ".join(f"x{i + 1}" for i in range(setup.data.inputs))
+            listing = ", ".join(f"x{i + 1}" for i in range(setup.data.inputs))
+            implied["model.features"] = as_typed(listing, setup.data.layout)
         if "learner.at_most" in asked or asked.get("learner.penalty") == "subset":
             implied |= {"learner.penalty": "subset", "learner.name": "solve", "learner.loss": "squared"}
         elif setup.learner.penalty == "subset" and asked.keys() & {"learner.name", "learner.loss"}:
