@@ -96,6 +96,7 @@ def values_of(measured: Measurements, experiment: Experiment) -> dict[str, Any]:
         "test_epsilon": on_test and on_test.epsilon,
         "fixed_h_epsilon": bounds and bounds.fixed.epsilon,
         "vc_epsilon": bounds and bounds.vc.epsilon,
+        **{figure.key: finite(figure.value) for figure in measured.figures},
     }
 
 
@@ -139,8 +140,9 @@ def _lines(measured: Measurements, experiment: Experiment, values: dict[str, Any
         within = values["e_out_accuracy"]
         exactness = "" if within is None else f"; good to about {text.number(within, 1)}" if within else "; exact"
         rows.append(("E_out", measured.e_out, f"f is known{exactness}"))
+    rows += [*further_errors(measured), *(figure[1:] for figure in measured.figures)]
     lines = [f"{run.family.title}, step {measured.t:,} of {run.last:,}.", ""]
-    lines += [f"{name:<14}{text.number(value, 7):<14}{said}" for name, value, said in rows + further_errors(measured)]
+    lines += [f"{name:<13} {text.number(value, 7):<14}{said}" for name, value, said in rows]
     if bounds := guarantees_of(measured, experiment.bounds):
         lines += ["", f"Where E_out can be, {text.percent(1 - experiment.bounds.delta)} sure:"]
         lines += [" ".join(filter(None, (b.title, b.value, b.sentence, b.chance))) for b in bounds if b]

@@ -146,7 +146,7 @@ def test_a_columns_own_name_wins_in_a_feature(read):
     for features, weights in (("x1", [2, 3]), ("max(Max, 0), x0", [2, 3, -9])):
         found = report(change(experiment, {"model.features": features, "data.scale": "none"})).values
         assert found["weights"] == pytest.approx(weights)
-    assert change(experiment, {"model.hypothesis": "custom"}).model.features == "x0"
+    assert change(experiment, {"model.hypothesis": "custom"}).model.features == "x0, x1, max"
     typed = change(read(table("a,y", A, B)).experiment, {"model.features": "a^2"})
     assert change(typed, {"data.target": "sine"}).model.features == ""
 

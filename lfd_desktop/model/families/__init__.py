@@ -9,6 +9,7 @@ from lfd_desktop.model.families.linear.family import LinearModels
 from lfd_desktop.model.families.neighbours import NearestNeighbours
 from lfd_desktop.model.families.votes import Bagged, Blended
 from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.model.settings.schema import Setting
 
 if TYPE_CHECKING:
     from lfd_desktop.model.settings.setup import Setup
@@ -19,6 +20,12 @@ FAMILIES: list[type[Family]] = [
     NearestNeighbours,
     Blended,
 ]
+
+
+def own_settings(group: str) -> list[Setting]:
+    """What the families declare under `model` or `learner`. Several may share a setting."""
+    declared = {each.path: each for family in FAMILIES for each in family.settings}
+    return [each for path, each in declared.items() if path.startswith(f"{group}.")]
 
 
 def family_of(setup: Setup) -> Family:

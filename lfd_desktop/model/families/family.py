@@ -75,12 +75,21 @@ class Update(NamedTuple):
     columns: Mapping[str, Floats] = {}  # a heading, and a number for each row
 
 
+class Figure(NamedTuple):
+    """A number that only some models have, such as the margin."""
+
+    key: str  # in the report's JSON
+    name: str
+    value: float | None
+    sentence: str = ""
+
+
 class Family(ABC):
     """One setup, as its family sees it. Making one is cheap. All but the abstract members have a sensible default."""
 
     sets: ClassVar[Mapping[str, str]] = {}  # its values of `model.hypothesis`, with their titles
     learners: ClassVar[Mapping[str, str]] = {}  # its values of `learner.name`; none if there is no choice
-    settings: ClassVar[Sequence[Setting]] = ()  # its own, under `model.`: each becomes a control, a flag and a field
+    settings: ClassVar[Sequence[Setting]] = ()  # under `model.` or `learner.`: each becomes a control, flag and field
     views: ClassVar[Mapping[str, str]] = {}  # its own values of `view.beside`, with their titles
 
     def __init__(self, setup: Setup) -> None:
@@ -232,6 +241,14 @@ class Family(ABC):
     def update(self, run: Run, t: int) -> Update:
         """The step from t to t + 1."""
         return Update("", "There is no update to make.")
+
+    @property
+    def has_figures(self) -> bool:
+        return type(self).figures is not Family.figures
+
+    def figures(self, run: Run, t: int) -> list[Figure]:
+        """At step t of a run with training points. They are asked for at every frame, so must be quick."""
+        return []
 
     def remarks(self, run: Run) -> list[str]:
         """Anything odd about this model on the run's training points."""

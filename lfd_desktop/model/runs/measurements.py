@@ -8,6 +8,7 @@ from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.model.explain import text
+from lfd_desktop.model.families.family import Figure
 from lfd_desktop.model.runs.measuring import baselines, finite, mean_errors, point_errors
 from lfd_desktop.model.runs.run import Run
 
@@ -36,6 +37,10 @@ class Measurements(NamedTuple):
     loss: float | None = None
     e_aug: float | None = None
     baseline: float | None = None  # E_in of always answering the majority class, or the mean
+
+    @property
+    def figures(self) -> list[Figure]:
+        return self.run.family.figures(self.run, self.t) if self.e_in.n else []
 
     def shown(self, revealed: bool) -> "Measurements":
         return self if revealed or self.e_out is None else self._replace(e_out=text.HIDDEN)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from lfd_desktop.core.data.targets import TARGETS
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.families import FAMILIES
+from lfd_desktop.model.families import FAMILIES, own_settings
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.layout import Layout
 from lfd_desktop.model.settings.limits import Refusal
@@ -30,8 +30,6 @@ def validation_share(validate: str, n: int) -> float:
 
 
 class _Model(Group, frozen=True):
-    """The hypothesis set. `Model` is this, with the settings that each family declares in its own file."""
-
     hypothesis: Annotated[
         str,
         Setting(
@@ -57,13 +55,7 @@ class _Model(Group, frozen=True):
     tuned: bool = False  # the blend's α were fitted on the validation points
 
 
-if TYPE_CHECKING:
-    Model = _Model
-else:
-    Model = with_settings(_Model, {each.path: each for family in FAMILIES for each in family.settings}.values())
-
-
-class Learner(Group, frozen=True):
+class _Learner(Group, frozen=True):
     name: Annotated[
         str,
         Setting(
@@ -128,6 +120,13 @@ class Learner(Group, frozen=True):
     at_most: Annotated[
         int, Setting("k", "The most non-zero weights, w₀ included", 1, limits.FEATURES, flag="at-most", slider=(1, 21))
     ] = 3
+
+
+if TYPE_CHECKING:
+    Model = _Model
+    Learner = _Learner
+else:  # with the settings that each family declares in its own file
+    Model, Learner = with_settings(_Model, own_settings("model")), with_settings(_Learner, own_settings("learner"))
 
 
 class Member(Group, frozen=True):

@@ -3,20 +3,19 @@
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats
-from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.learning.losses import theta
 from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.pins import LETTERS, hypothesis_of, same_axes
-from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Pin
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.canvas import Canvas
-from lfd_desktop.ui.widgets.marks import Arrow, Bars, Curve, Dots, Mark, Note
+from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Note
 from lfd_desktop.ui.widgets.markup import Verbatim
 from lfd_desktop.ui.widgets.xspace import point_size, sticks
+from lfd_desktop.ui.workbench.displays import display_of
 from lfd_desktop.ui.workbench.selection import Selection
 
 _SLOW = 10  # steps a second at which the eye can still follow the picked point
@@ -81,6 +80,8 @@ class RunCanvas(Canvas):
             missed = np.flatnonzero(self.data.points.held)[measured.e_val.errors > 0]
             wrong = run.train_rows[measured.e_in.errors > 0]
             rings = [self.ringed(wrong, label="mistake"), self.ringed(missed, role="e_val")]
+        if measured.e_in.n:
+            under += display_of(run.family).under(self, measured)
         name = ("pocket " if pockets else "") + ("g⁻" if measured.e_val.n else "g")
         self.show_fit(g, name, run.family.gives_probability, under, beside)
         self.rings.draw(*rings)
@@ -103,32 +104,19 @@ class RunCanvas(Canvas):
             marks += near * bool(len(rows)) + self._score_of(hovered, measured, len(rows))
         if len(lit := lit[lit < len(up)]):
             marks.append(Dots(across[lit], up[lit], size + 8, fill="ring", role="accent"))
-        if measured and player.document.shows("timeline") and not (player.playing and player.rate > _SLOW):
-            run, t = measured.run, measured.t - (player.glided < 1)
-            if (n := run.picked(t)) is not None:
-                row = run.train_rows[n]
-                marks += [*self._arrows(run, t), Dots(across[row], up[row], size + 17, fill="ring", role="picked")]
+        if measured and measured.e_in.n:
+            marks += display_of(measured.run.family).over(self, measured)
+            if (t := self.followed_step(measured)) is not None and (n := measured.run.picked(t)) is not None:
+                row = measured.run.train_rows[n]
+                marks.append(Dots(across[row], up[row], size + 17, fill="ring", role="picked"))
         self.over.draw(*marks)
 
-    def _arrows(self, run: Run, t: int) -> list[Mark]:
-        """w + y·x as vectors in the plane, without w₀. Both shrink alike if they would leave the view."""
-        linear = run.family.linear
-        features = linear.features if linear and not linear.loss_name else None
-        if self.kind != "plane" or not isinstance(features, Polynomial) or features.order != 1:
-            return []
-        w, after, extent = (
-            run.current(t).numbers()[1:] * features.radius,
-            run.current(t + 1).numbers()[1:] * features.radius,
-            self.extent,
-        )
-        room = 0.4 * np.array([extent.right - extent.left, extent.top - extent.bottom])
-        shrink = 1 / max(1, *np.abs(w) / room, *np.abs(after) / room)
-        origin, tip, next_tip = (tuple(features.centre + shrink * v) for v in (0 * w, w, after))
-        return [
-            Arrow(origin, next_tip, role="ghost", width=1.5),
-            Arrow(origin, tip, "**w**"),
-            Arrow(tip, next_tip, "y·**x**", role="picked", width=2.5),
-        ]
+    def followed_step(self, measured: Measurements) -> int | None:
+        """The step whose update is being shown, unless the steps go by too fast to follow."""
+        player = self.player
+        if not player.document.shows("timeline") or (player.playing and player.rate > _SLOW):
+            return None
+        return measured.t - (player.glided < 1)
 
     def _score_of(self, row: int, measured: Measurements, neighbours: int) -> list[Mark]:
         """The hovered point's score; for logistic loss, also its place on θ(s), in the corner across from it."""

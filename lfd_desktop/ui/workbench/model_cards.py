@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.families import FAMILIES, family_of
+from lfd_desktop.model.families import FAMILIES, family_of, own_settings
+from lfd_desktop.model.families.votes import BAGGED, DRAWS
 from lfd_desktop.model.report import describe_size
 from lfd_desktop.model.settings import expressions
 from lfd_desktop.model.settings.experiment import Experiment
@@ -101,9 +102,7 @@ def hypothesis_card(document: Document, title: str = "2  HYPOTHESIS SET") -> Car
     card.add(Entry(document, "model.features", ""), custom).field.setPlaceholderText("x1^2, abs(x1-x2), sin(pi*x1)")
     card.add(_Monomials(document), custom)
     card.setting("model.no_bias", custom)
-    for path in dict.fromkeys(each.path for family in reversed(FAMILIES) for each in family.settings):
-        card.setting(path, uses(path))
-        card.sentence(hint(path), key=path)
+    _add_own_settings(card, "model")
     card.add(_Phi(document))
     card.sentence(lambda e: describe_size(family_of(e.setup)))
     card.sentence(_scaling, key="data.scale")
@@ -116,6 +115,7 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
     card.add(Choice(document, "learner.name", "", _learners), uses("learner.name"))
     card.sentence(hint("learner.name"), key="learner.name")
     card.setting("learner.loss", lambda e: uses("learner.loss")(e) and not e.data.is_regression)
+    _add_own_settings(card, "learner")
     card.setting("learner.eta", uses("learner.eta"))
     if player:
         rate = Text("", "muted", "small")
@@ -130,6 +130,12 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
     for path in ("learner.start", "learner.pick", "learner.unit_step"):
         more.setting(path, uses(path))
     return card
+
+
+def _add_own_settings(card: Card, group: str) -> None:
+    for path in sorted((each.path for each in own_settings(group)), key=lambda path: path in (BAGGED.path, DRAWS.path)):
+        card.setting(path, uses(path))
+        card.sentence(hint(path), key=path)
 
 
 def _by_hand(experiment: Experiment) -> str:

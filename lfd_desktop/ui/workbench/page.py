@@ -27,6 +27,7 @@ from lfd_desktop.ui.workbench.beside import Beside
 from lfd_desktop.ui.workbench.canvas import RunCanvas
 from lfd_desktop.ui.workbench.code import Code
 from lfd_desktop.ui.workbench.data_card import data_card
+from lfd_desktop.ui.workbench.displays import DISPLAYS
 from lfd_desktop.ui.workbench.model_cards import hypothesis_card, learner_card
 from lfd_desktop.ui.workbench.pinned import PinnedRuns
 from lfd_desktop.ui.workbench.points_table import PointsTable
@@ -36,20 +37,14 @@ from lfd_desktop.ui.workbench.selection import Selection
 from lfd_desktop.ui.workbench.side_panel import SidePanel
 from lfd_desktop.ui.workbench.timeline import Timeline
 from lfd_desktop.ui.workbench.tools import TOOLS, Tools
-from lfd_desktop.ui.workbench.weight_space import WeightSpace
-from lfd_desktop.ui.workbench.weight_views import WeightBars, WeightPaths
-from lfd_desktop.ui.workbench.z_space import ZSpace
 
 _FEW = 20
 _BESIDE: dict[str, Callable[[Player, Selection], Beside]] = {
-    "z": ZSpace,
     "score": Scores,
-    "weights": WeightSpace,
     "measures": Measures,
-    "bars": WeightBars,
-    "paths": WeightPaths,
     "table": PointsTable,
     "code": Code,
+    **{name: view for display in DISPLAYS for name, view in display.views.items()},
 }
 
 

@@ -106,6 +106,9 @@ class SidePanel(Column):
         self._further = Text("", "muted", "small")
         self.errors.add(Steady(self._further))
         self._further.setObjectName("further")
+        self._figures = Text("", "ink", "small")
+        self._figures.setObjectName("model_figures")
+        self.errors.add(Steady(self._figures), lambda e: family_of(e.setup).has_figures)
         self._cross = self.errors.add(CrossError(), lambda e: e.view.cross)
         repeat = button("Repeat this experiment", lambda: self.document.turn_to("repeat"))
         repeat.setToolTip("Learn again from many fresh samples, and see whether the bounds hold")
@@ -204,6 +207,8 @@ class SidePanel(Column):
         )
         self._tiles["e_out"].say(text.error(measured.e_out), about)
         rows = [f"{name} **{text.error(value)}** ({remark})" for name, value, remark in further_errors(measured)]
+        own = [f"{each.name} **{text.number(each.value, 4)}**. {each.sentence}" for each in measured.figures]
+        self._figures.say("\n".join(own))
         brief = self.document.only is not None and not (measured.e_aug or 0) > (measured.loss or 0)
         self._further.say("\n".join(rows[-1 if brief else bool(measured.e_test.n) :]))
 

@@ -1,0 +1,13 @@
+"""What the workbench shows of one family alone. A family with nothing of its own to show needs no entry."""
+
+from lfd_desktop.model.families.family import Family
+from lfd_desktop.ui.workbench.displays.display import Display
+from lfd_desktop.ui.workbench.displays.linear.display import LinearDisplay
+
+DISPLAYS: list[Display] = [
+    LinearDisplay(),
+]
+
+
+def display_of(family: Family) -> Display:
+    return next((each for each in DISPLAYS if isinstance(family, each.family)), Display())
