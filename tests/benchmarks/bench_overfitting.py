@@ -20,7 +20,7 @@ def beside_a_loop(what, view, changes, places, orders):
 
     def loop(_):
         for batch in batches:
-            for z, y in zip(legvander(batch.x[..., 0], max(orders)), batch.y, strict=True):
+            for z, y in zip(legvander(batch.sample.x[..., 0], max(orders)), batch.sample.y, strict=True):
                 for order in orders:
                     LinearRegression(fit_intercept=False).fit(np.ascontiguousarray(z[:, : order + 1]), y)
 

@@ -5,10 +5,9 @@ import sys
 import time
 import warnings
 
-from lfd_desktop.model.runs.recipe import recipe_of
-
-from lfd_desktop.core.learning.training import Training
+from lfd_desktop.core.work import finish
 from lfd_desktop.model.edits import OPENING_SCENE, change
+from lfd_desktop.model.families import family_of
 from lfd_desktop.model.runs import trials
 from lfd_desktop.model.settings.experiment import Experiment
 from tests.benchmarks.timing import Row, median_seconds, window_with
@@ -36,10 +35,12 @@ def fresh(runs):
 
 def fitting(what, changes, runs, n=100, goal=None):
     setup, peer = change(Experiment(), {"data.target": "line"} | changes).setup, {}
-    batches = [(trials.sample_of(setup, batch), batch.streams) for batch in trials.batches(setup, n, runs, True)]
-    samples = [pair for sample, _ in batches for pair in zip(*sample, strict=True)]
+    batches, family = list(trials.batches(setup, n, runs, True)), family_of(setup)
+    for batch in batches:
+        family.prepare(batch.sample)  # the peer is given Φ as well
+    samples = [pair for _, each, _ in batches for pair in zip(family.features(each.x), each.y, strict=True)]
     exec(PEER, peer)
-    ours = median_seconds(lambda _: [Training(sample, recipe_of(setup), each).finish() for sample, each in batches])
+    ours = median_seconds(lambda _: [finish(family.algorithm.fit(each, streams)) for _, each, streams in batches])
     with warnings.catch_warnings(action="ignore"):
         theirs = median_seconds(lambda _: peer["fit_all"](setup.learner.name, samples), 1)
     return Row(f"Fit {runs:,} {what} at N = {n:,}", ours, theirs, "scikit-learn loop", goal)
