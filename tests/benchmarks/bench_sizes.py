@@ -34,7 +34,8 @@ def longest_wait(window, action):
 
 def actions(window, path, order):
     document, commands = window.document, window.commands
-    yield "open", lambda: window.files.ask_and_open(Request(path, changes={"model.order": order, "learner.steps": 200}))
+    settings = {"model.order": order, "learner.steps": 200, "data.scale": "unit"}
+    yield "open", lambda: window.files.ask_and_open(Request(path, changes=settings))
     while document.experiment.data.source != path.name:
         QApplication.processEvents()
     for learner in ("sgd", "gd", "solve"):
@@ -59,6 +60,6 @@ def measure():
             with window_with({"data.target": "xor"}) as window:
                 wait, name = max((longest_wait(window, action), name) for name, action in actions(window, path, order))
             yield Row(f"Longest wait, {size} ({name})", wait, 0.1 if n <= 10_000 else 1, "limit", 1)
-            flags = f"--order {order} --learner solve --lambda 0.1 --validate 20%".split()
+            flags = f"--order {order} --learner solve --lambda 0.1 --validate 20% --scale unit".split()
             command = [sys.executable, "-m", "lfd_desktop", "report", path, *flags]
             yield Row(f"Whole `report`, {size}", median_seconds(lambda _, c=command: subprocess.check_output(c), 1))

@@ -123,6 +123,11 @@ class Family(ABC):
         """Whether its steps are worth watching."""
         return "learner.steps" in self.uses
 
+    @property
+    def has_steps(self) -> bool:
+        """False where step 0 is all that there can be."""
+        return self.is_stepped or self.algorithm.limit > 0
+
     def hint(self, path: str) -> str:
         """A sentence to stand under a control, or in its place."""
         return ""

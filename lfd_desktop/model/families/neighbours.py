@@ -52,7 +52,7 @@ class NearestNeighbours(Family):
         return polynomial_of(self.data.scale, self.data.low, self.data.high)
 
     def hint(self, path: str) -> str:
-        return "There is nothing to learn: it keeps the points, and looks them up." * (path == "learner.name")
+        return "Nearest neighbours keeps the points, and looks them up." * (path == "learner.name")
 
     def check(self, rows: int) -> None:
         if self.data.inputs > _TREE_HELPS_UP_TO:

@@ -10,6 +10,7 @@ from lfd_desktop.model.labs.examples import Examples, on_example
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.labs.lab import LabView, S
 from lfd_desktop.ui.widgets.cards import When, button
 from lfd_desktop.ui.widgets.controls import Slider
@@ -24,6 +25,11 @@ def always(_: Experiment) -> bool:
 
 class LevelSlider(Slider):
     """A level of the model's ladder, shown as the value that it stands for: an order Q, or a number k."""
+
+    def __init__(self, document: Document, path: str, is_own: When = always) -> None:
+        """Where `is_own` fails, the model is not the workbench's but a polynomial."""
+        self._is_own = is_own
+        super().__init__(document, path)
 
     def stops(self, experiment: Experiment) -> list[int | None]:
         return [*[None] * self.setting.optional, *range(len(self._ladder(experiment).values))]
@@ -41,9 +47,9 @@ class LevelSlider(Slider):
         )
         return None if wanted is None else min(range(len(values)), key=lambda level: abs(values[level] - wanted))
 
-    @staticmethod
-    def _ladder(experiment: Experiment) -> Ladder:
-        return family_of(experiment.setup).ladder or Ladder("Q", "", "", range(limits.ORDER + 1), 0, 0)
+    def _ladder(self, experiment: Experiment) -> Ladder:
+        own = family_of(experiment.setup).ladder if self._is_own(experiment) else None
+        return own or Ladder("Q", "", "", range(limits.ORDER + 1), 0, 0)
 
 
 class WorkbenchView(LabView[S]):

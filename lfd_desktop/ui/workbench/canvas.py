@@ -123,7 +123,7 @@ class RunCanvas(Canvas):
         run, extent = measured.run, self.extent
         s = float(run.scores(measured.g)[row])
         said = f"Point {row + 1:,}: s = {text.number(s, 3)}"
-        said += f", the mean y of its {text.count(neighbours, 'neighbour')}" if neighbours else ""
+        said += f", from {text.count(neighbours, 'neighbour')}" if neighbours else ""
         on_left = self.places()[0][row] < (extent.left + extent.right) / 2
         if not run.family.gives_probability:
             return [Note(float(on_left), 0.01, said, (float(on_left), 1), pinned=True, boxed=True)]

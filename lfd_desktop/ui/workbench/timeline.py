@@ -29,6 +29,7 @@ _ERRORS = {  # curve → label and colour
     "e_val": ("E_val", "e_val"),
     "e_in": ("E_in", "e_in"),
 }
+_TALL = 100_000  # pixels
 _FAR = 1e12  # steps
 _LOSSES = {"e_aug": ("E_aug", "vc"), "loss": ("loss", "loss")}
 
@@ -180,6 +181,10 @@ class Timeline(QFrame):
     def refresh(self) -> None:
         player, run = self._player, self._player.run
         self.transport.refresh()
+        has_steps = run.family.has_steps
+        self.transport.setVisible(has_steps)
+        self.plot.setVisible(has_steps)
+        self.setMaximumHeight(_TALL if has_steps else theme.px(29) + 12)
         differ = bool(run.family.loss_name) and (not run.setup.data.is_regression or _is_penalised(run))
         self._what.setVisible(differ and player.document.shows("view.curves"))
         self._what.refresh(player.document.experiment)

@@ -77,7 +77,10 @@ def why_stopped(family: LinearModels, run: Run) -> str:
             "λ > 0 gives it one."
         )
     if run.stopped == "limit":
-        return f"Stopped at the limit of {steps}, before the gradient vanished."
+        data = family.data
+        is_wide = family.is_on_ladder and data.scale == "none" and max(map(abs, data.low + data.high)) > 2
+        advice = " Mapping the inputs to ±1 would make it quicker." * is_wide
+        return f"Stopped at the limit of {steps}, before the gradient vanished.{advice}"
     if family.solves:
         return f"Solved by Newton's method in {steps}." if family.gives_probability else "Solved in one step."
     return f"Converged after {steps}: the gradient vanished."

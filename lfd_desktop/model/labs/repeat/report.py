@@ -43,7 +43,7 @@ def _values(study: RunsWithLosses) -> dict[str, Any]:
 
 
 def _lines(study: RunsWithLosses, values: dict[str, Any]) -> list[str]:
-    lines = [f"{study.family.title}. {words.what_was_run(study)}", *filter(None, [words.endings(values)]), ""]
+    lines = [f"{study.family.title}. {words.what_was_run(study)}", *filter(None, [words.endings(study, values)]), ""]
     lines.append(f"{'':<16}{'mean':<14}{'standard error':<16}{'median':<14}spread")
     for name, title in words.quantities(study).items():
         mean, se, median, sd = (values[name + part] for part in ("", "_se", "_median", "_sd"))

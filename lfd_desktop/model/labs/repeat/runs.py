@@ -59,7 +59,7 @@ class Runs(Repeating):
 
     def remarks(self) -> list[str]:
         found = super().remarks() + infinite(self.tally["e_out"]) + [ESTIMATED] * self.estimated
-        disasters = "Rare disasters drive a mean of squared errors: read the median too."
+        disasters = "Rare disasters can drive a mean of squared errors: read the median too."
         return found + [disasters] * self.setup.data.is_regression
 
     def verdicts(self, gaps: str = "gap") -> dict[str, Verdict]:

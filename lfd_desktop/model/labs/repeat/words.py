@@ -16,7 +16,7 @@ def times(ratio: float | None) -> str:
 def quantities(study: Runs) -> dict[str, str]:
     """Titles of the figures that these runs have."""
     titles = {"e_in": "E_in", "e_val": "E_val" * bool(study.held), "e_out": "E_out", "gap": "Gap"}
-    titles["steps"] = "" if study.frozen else f"{study.family.step_noun.title()}s"
+    titles["steps"] = "" if study.frozen or not study.family.has_steps else f"{study.family.step_noun.title()}s"
     return {name: title for name, title in titles.items() if title}
 
 
@@ -26,10 +26,10 @@ def what_was_run(study: Runs) -> str:
     return said + (", all judging one frozen h." if study.frozen else ", each from a new f." if study.fresh else ".")
 
 
-def endings(numbers: Mapping[str, Any]) -> str:
+def endings(study: Runs, numbers: Mapping[str, Any]) -> str:
     titles = {"converged": "converged", "limit": "stopped at the limit", "diverged": "diverged"}
     parts = [f"{share(numbers[reason])} {title}" for reason, title in titles.items() if numbers[reason]]
-    return f"{', '.join(parts)}." if parts else ""
+    return f"{', '.join(parts)}." if parts and study.family.has_steps else ""
 
 
 def measured(study: Runs) -> str:

@@ -42,7 +42,7 @@ class MapView(WorkbenchView[OverfitMap]):
         super().__init__(document)
         card = self.left.card("THE MAP")
         card.setting("overfitting.map_of", title="")
-        parts.both_levels(card)
+        parts.both_levels(card, _of_the_workbench)
         card.setting("overfitting.map_runs")
         card.setting("overfitting.average")
         card.setting("overfitting.example")
@@ -85,7 +85,7 @@ class MapView(WorkbenchView[OverfitMap]):
         self.tiles["median"].say(text.number(numbers["cell_median"], 3))
         runs = study.tallies[study.cell].count
         said = f"The complex fit lost in {share(numbers['cell_share'])} of {text.count(runs, 'run')}."
-        said += " Rare disasters drive the mean." * setup.data.is_regression
+        said += " Rare disasters can drive the mean." * setup.data.is_regression
         self._said.say(f"{said} Click another cell to see one of its runs.")
         rows = [
             [title, *(text.error(numbers[f"{name}_{error}"]) for error in ("e_in", "e_out"))]

@@ -44,9 +44,9 @@ def workbench_cards(column: Column, when: When = always, with_lambda: When = alw
     )
 
 
-def both_levels(card: Card) -> None:
+def both_levels(card: Card, is_own: When = always) -> None:
     for name in levels.NAMES:
-        card.add(LevelSlider(card.document, f"overfitting.{name}"))
+        card.add(LevelSlider(card.document, f"overfitting.{name}", is_own))
 
 
 def sender(

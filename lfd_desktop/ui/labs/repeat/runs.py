@@ -49,7 +49,7 @@ class RunsView(parts.RepeatView[Runs]):
         self._draw_histograms(study)
         numbers = study.numbers()
         self.tiles.say_means(numbers, signed)
-        self._what.say(f"{words.what_was_run(study)} {words.endings(numbers)}")
+        self._what.say(f"{words.what_was_run(study)} {words.endings(study, numbers)}")
         shown = words.quantities(study)
         rows = [
             [

@@ -81,5 +81,5 @@ def _summary(study: SizeOfK, numbers: Numbers) -> str:
     if (best := numbers["best_k"]) is not None:
         said += f" E_out(g⁻) is least at K = {best:,}."
     if study.experiment.data.is_regression and study.statistic == "mean":
-        said += " Rare disasters drive these means: [see the medians](set:validation.average=median)."
+        said += " Rare disasters can drive these means: [see the medians](set:validation.average=median)."
     return said
