@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # the report has Greek in it, and a Windows pipe would not
     try:
-        arguments = _parser(command).parse_intermixed_args(words)
+        arguments = _parser(command).parse_intermixed_args(_joined(words))
         request = _request(arguments)
         if command == "report":
             return _report(request, arguments)
@@ -57,6 +57,18 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except (KeyboardInterrupt, BrokenPipeError):
         return 130
+
+
+def _joined(words: list[str]) -> list[str]:
+    """A value such as the -1,2 of `--from -1,2` is tied to its flag, or argparse would take it for another."""
+    takes_value = {f"--{setting.flag}" for setting in _FLAGS.values() if setting.kind is not bool}
+    joined = list[str]()
+    for word in words:
+        if joined and joined[-1] in takes_value and word[:1] == "-" and word[:2] != "--":
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _parser(command: str) -> argparse.ArgumentParser:
@@ -101,6 +113,8 @@ def _request(arguments: argparse.Namespace) -> Request:
             "Cross-validation, bagging and repeated runs are separate experiments. Ask for one.", " ".join(asked)
         )
     shown = _SHOWING[asked[0]] if asked else {}
+    if any(path.startswith("descent.") for path in changes):
+        shown = {"page": "descent"}
     changes = shown | changes
     if arguments.view:
         if (path := f"{changes.get('page')}.view") not in SETTINGS:
@@ -110,7 +124,7 @@ def _request(arguments: argparse.Namespace) -> Request:
 
 
 def _report(request: Request, arguments: argparse.Namespace) -> int:
-    is_lab = arguments.page not in (None, "workbench")
+    is_lab = request.changes.get("page", "workbench") != "workbench" and not request.changes.keys() & _SHOWING
     if request.path is None and "data.target" not in request.changes and not is_lab:
         raise Refusal("There is nothing to report on. Give a FILE, or a target to sample.", "data.target")
     opened = resolve(request)

@@ -32,7 +32,8 @@ def pocket(z: Floats, y: Floats) -> Iterator[Floats]:
 
 def logistic_gradient(w: Floats, z: Floats, y: Floats) -> Floats:
     """Of the mean of ln(1 + exp(−y·wᵀz))."""
-    return -(y / (1 + np.exp(y * (z @ w)))) @ z / len(y)
+    pull = y / (1 + np.exp(y * (z @ w)))
+    return -pull @ z / len(y)
 
 
 def squared_gradient(w: Floats, z: Floats, y: Floats) -> Floats:
@@ -85,7 +86,7 @@ def newton(z: Floats, y: Floats, lam: float = 0) -> Iterator[Floats]:
 
 
 def nearest_neighbours(x: Floats, y: Floats, at: Floats, k: int = 1) -> float:
-    """The mean y of the k points nearest to `at`."""
+    """The mean y of the k points nearest to “at”."""
     distances = np.linalg.norm(x - at, axis=1)
     order = np.argsort(distances, kind="stable")
     return float(np.mean(y[order[:k]]))

@@ -12,6 +12,7 @@ from lfd_desktop.files.tables.formats import grid_of, grid_of_text
 from lfd_desktop.files.tables.grid import Grid
 from lfd_desktop.files.tables.table import table_of
 from lfd_desktop.model.edits import OPENING_SCENE, Changes, change
+from lfd_desktop.model.labs.descent.settings import with_own_flags
 from lfd_desktop.model.settings import gestures, limits
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
@@ -84,6 +85,8 @@ def apply(request: Request, opened: Imported) -> Imported:
     if not request.is_table and put(reading, dict.fromkeys(("task", *of_test), "")) != Reading():
         raise Refusal("Columns, classes and sheets can be chosen only in a table.")
     changes = dict(request.changes)
+    if changes.get("page", experiment.page) == "descent":
+        changes = with_own_flags(changes)
     if request.is_table:
         changes.pop("data.task", None)  # the reading has settled it
     elif request.path and changes.get("data.task", experiment.data.task) != experiment.data.task:

@@ -52,7 +52,7 @@ def _unheeded(experiment: Experiment, asked: Collection[str]) -> list[str]:
         and "--complexity has no effect: only a random polynomial has one.",
         "data.in_order": not (data.points.held.any() or experiment.view.cross or page == "validation")
         and "--in-order has no effect without --validate or --folds.",
-        "step": page not in ("workbench", "repeat") and "--step has no effect in this lab.",
+        "step": page not in ("workbench", "repeat", "descent") and "--step has no effect in this lab.",
     }
     return [reason for path, reason in reasons.items() if reason and path in asked]
 

@@ -9,6 +9,7 @@ from lfd_desktop.model.families.family import Family
 from lfd_desktop.model.labs.bagging import report as bagging
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.labs.bagging.blend import Blend
+from lfd_desktop.model.labs.descent.studies import OnePath, ThreeRates
 from lfd_desktop.model.labs.growth.studies import Bounded, Counted
 from lfd_desktop.model.labs.hoeffding.coins import Coins
 from lfd_desktop.model.labs.hoeffding.lines import Lines
@@ -41,6 +42,7 @@ STUDIES: dict[str, dict[str, type[Study]]] = {
     },
     "validation": {"folds": FoldByFold, "select": Selection, "optimism": Optimism, "size": SizeOfK},
     "bagging": {"bag": Bag, "blend": Blend},
+    "descent": {"path": OnePath, "rates": ThreeRates},
 }
 
 
@@ -55,6 +57,8 @@ def report_of(experiment: Experiment, watch: Watcher | None) -> tuple[Report, li
     study = (RunsWithLosses if kind in (Runs, RunsWithCloud) else kind)(experiment).finish(watch)
     if isinstance(study, RunsWithLosses):
         found = repeat.report(study)
+    elif isinstance(study, OnePath):
+        found = study.report()
     else:
         found = bagging.report(study) if isinstance(study, Bag) else _listed(study)
     return found, study.remarks(), study.family

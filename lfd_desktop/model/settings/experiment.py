@@ -4,6 +4,7 @@ from typing import Annotated
 
 from lfd_desktop.model.families import FAMILIES
 from lfd_desktop.model.labs.bagging.settings import BaggingSettings
+from lfd_desktop.model.labs.descent.settings import DescentSettings
 from lfd_desktop.model.labs.growth.settings import GrowthSettings
 from lfd_desktop.model.labs.hoeffding.settings import HoeffdingSettings
 from lfd_desktop.model.labs.overfitting.settings import OverfittingSettings
@@ -21,6 +22,7 @@ PAGES = {
     "overfitting": "Overfitting",
     "validation": "Validation",
     "bagging": "Bagging",
+    "descent": "Descent",
 }
 
 
@@ -28,6 +30,7 @@ BESIDE = {  # the views that every family has
     "nothing": "Canvas only",
     "score": "Scores",
     "measures": "Error measures",
+    "space": "In 3-D",
     "table": "Table of points",
     "code": "The algorithm",
 }
@@ -73,6 +76,14 @@ class View(Group, frozen=True):
     ] = "nothing"
     first: Annotated[int, Setting("Across", "The feature on the horizontal axis", 0, limits.FEATURES - 1)] = 1
     second: Annotated[int, Setting("Up", "The feature on the vertical axis", 0, limits.FEATURES - 1)] = 2
+    height: Annotated[
+        str,
+        Setting(
+            "Height", "What the view in 3-D lifts", choices={"score": "Height: the score", "lift": "Height: x₁² + x₂²"}
+        ),
+    ] = "score"
+    turn: Annotated[float, Setting("Turn", "Of a view in 3-D, in degrees", -180, 180)] = 30.0
+    tilt: Annotated[float, Setting("Tilt", "Of a view in 3-D, in degrees above the floor", -90, 90)] = 20.0
     curves: Annotated[
         str, Setting("Curves", "What the timeline plots", choices={"errors": "Errors", "loss": "Loss"})
     ] = "errors"
@@ -105,6 +116,7 @@ class Experiment(Group, frozen=True):
     overfitting: OverfittingSettings = OverfittingSettings()
     validation: ValidationSettings = ValidationSettings()
     bagging: BaggingSettings = BaggingSettings()
+    descent: DescentSettings = DescentSettings()
 
     @property
     def setup(self) -> Setup:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QVBoxLayout
 
 from lfd_desktop.model.labs.study import Numbers, view_of
 from lfd_desktop.ui.document import Document
-from lfd_desktop.ui.labs import bagging, growth, hoeffding, overfitting, repeat, validation
+from lfd_desktop.ui.labs import bagging, descent, growth, hoeffding, overfitting, repeat, validation
 from lfd_desktop.ui.labs.lab import LabView, Made
 from lfd_desktop.ui.page import Page
 from lfd_desktop.ui.playhead import Playhead
@@ -19,6 +19,7 @@ VIEWS: dict[str, dict[str, Any]] = {
     "overfitting": overfitting.VIEWS,
     "validation": validation.VIEWS,
     "bagging": bagging.VIEWS,
+    "descent": descent.VIEWS,
 }
 _KEPT = 2  # views, so that going back and forth is quick
 

@@ -132,6 +132,8 @@ def _origin(experiment: Experiment) -> str:
         said = text.count(len(data.points), "point") + (f" of {data.inputs} inputs." if data.inputs > 2 else ".")
     if data.test:
         said += f" {text.count(len(data.test), 'test point')}."
-    if data.inputs > 2 - data.is_regression:
+    if data.inputs == 2 and data.is_regression:
+        said += " The view “In 3-D” shows the fit."
+    elif data.inputs > 2:
         said += f" All inputs train, so no {'curve' if data.is_regression else 'boundary'} can be drawn truthfully."
     return Verbatim(said.strip())

@@ -28,6 +28,7 @@ from lfd_desktop.ui.workbench.canvas import RunCanvas
 from lfd_desktop.ui.workbench.code import Code
 from lfd_desktop.ui.workbench.data_card import data_card
 from lfd_desktop.ui.workbench.displays import DISPLAYS
+from lfd_desktop.ui.workbench.in_space import InSpace
 from lfd_desktop.ui.workbench.model_cards import hypothesis_card, learner_card
 from lfd_desktop.ui.workbench.pinned import PinnedRuns
 from lfd_desktop.ui.workbench.points_table import PointsTable
@@ -42,6 +43,7 @@ _FEW = 20
 _BESIDE: dict[str, Callable[[Player, Selection], Beside]] = {
     "score": Scores,
     "measures": Measures,
+    "space": InSpace,
     "table": PointsTable,
     "code": Code,
     **{name: view for display in DISPLAYS for name, view in display.views.items()},
@@ -221,8 +223,9 @@ class Workbench(Page):
 
 
 def _views_of(experiment: Experiment) -> dict[str, str]:
-    """Those that apply to its model."""
-    return {"nothing": "", **family_of(experiment.setup).views, **BESIDE}
+    """Those that apply to its model and data."""
+    views = {"nothing": "", **family_of(experiment.setup).views, **BESIDE}
+    return {name: title for name, title in views.items() if name != "space" or experiment.data.inputs == 2}
 
 
 def _view_of(experiment: Experiment) -> str:

@@ -25,6 +25,9 @@ class GrowthSettings(Group, frozen=True):
     hypotheses: Annotated[
         str, Setting("Hypothesis set", "The set H whose dichotomies are counted", choices=SET_TITLES)
     ] = "lines"
+    thickness: Annotated[
+        float, Setting("Thickness ρ", "A thick line keeps every point at least ρ from its middle", 0, 6, slider=(0, 5))
+    ] = 0.0
     points: Annotated[
         str, Setting("At", "Up to 10 points, each as x₁,x₂ from −6 to 6, such as 3,4 0,-5", verify=places.read)
     ] = "-5,-2 1,-3 4,2 -2,6"
@@ -43,3 +46,8 @@ class GrowthSettings(Group, frozen=True):
         ),
     ] = "all"
     n: Annotated[int, Setting("N", "The sample size in the VC bound", 1, 10**9, slider=(1, 10**7), log=True)] = 10_000
+
+    @property
+    def rho(self) -> int:
+        """In the points' own small units. Only lines have a thickness."""
+        return round(self.thickness * places.UNIT) * (self.hypotheses == "lines")

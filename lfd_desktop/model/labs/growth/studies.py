@@ -10,6 +10,7 @@ from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.theory import bounds
 from lfd_desktop.core.theory.dichotomies import conflict, counts_of_first, labels_of
 from lfd_desktop.core.theory.growth import SETS
+from lfd_desktop.core.theory.thick_lines import ThickLines
 from lfd_desktop.core.work import Work
 from lfd_desktop.model.labs.growth.gestures import labeling_of, lying
 from lfd_desktop.model.labs.growth.places import EDGE
@@ -26,12 +27,15 @@ class Counted(Study):
         self.points: Ints = np.array(lying(experiment), dtype=np.int64).reshape(-1, 2)
         self.n = len(self.points)
         self.dichotomies = self.hypotheses.dichotomies(self.points, EDGE)
+        self.thin_count, self.rho = int(self.dichotomies.possible.sum()), experiment.growth.rho
+        if self.rho:
+            self.dichotomies = ThickLines(self.rho, self.points, EDGE)
         self.possible = self.dichotomies.possible
         self.count = int(self.possible.sum())
 
     @staticmethod
     def key(experiment: Experiment) -> object:
-        return experiment.growth.hypotheses, experiment.growth.points
+        return experiment.growth.hypotheses, experiment.growth.points, experiment.growth.rho
 
     def grow(self) -> Work[None]:
         yield 1
@@ -53,6 +57,16 @@ class Counted(Study):
     def conflict(self) -> Mask:
         """The points that make the chosen labeling impossible, if it is."""
         return np.zeros(self.n, dtype=bool) if self.possible[self.labeling] else conflict(self.possible, self.labeling)
+
+    def edges(self, labelings: Ints) -> list[list[Floats]]:
+        """For thick lines, the regions up to each of their two edges."""
+        thick = self.dichotomies
+        return [thick.regions(labelings, 0, side) for side in (1, -1)] if isinstance(thick, ThickLines) else []
+
+    @property
+    def margin_bound(self) -> int:
+        """d_vc ≤ ⌈R²/ρ²⌉ + 1 for thick lines, on points within R of the origin."""
+        return -(-int((self.points**2).sum(axis=1).max(initial=0)) // self.rho**2) + 1
 
     @property
     def gallery(self) -> Ints:
@@ -86,6 +100,7 @@ class Counted(Study):
             "most_in_line": self.most_in_line,
             "labelings": total,
             "count": self.count,
+            "thin_count": self.thin_count,
             "impossible": total - self.count,
             "shattered": int(self.count == total),
             "m_h": m_h,

@@ -23,10 +23,6 @@ def asked(experiment: Experiment) -> tuple[int, int]:
     return experiment.overfitting.simple, experiment.overfitting.complex
 
 
-def at_level(setup: Setup, level: int) -> Setup:
-    return put(setup, ladder_of(setup).changes(level))
-
-
 def solving(experiment: Experiment) -> dict[str, Any]:
     """Stopping early is a regularizer of its own, and hides what the order does. So by default the lab solves."""
     return family_of(experiment.setup).solving if experiment.overfitting.exact else {}

@@ -71,6 +71,7 @@ class PointsCanvas(Board):
             if study.possible[study.labeling]:
                 region = study.dichotomies.regions(np.array([study.labeling]), cells=120)
                 marks += [pane.patches(region, role="plus", alpha=SHADING), pane.boundaries(region, 2.2)]
+                marks += [pane.boundaries(each, 1.2) for each in study.edges(np.array([study.labeling]))]
             clash = study.conflict
             marks += class_dots(across, down, np.where(study.labels, 1.0, -1), False, _SIZE, ("+1", "−1"))
             marks.append(Dots(across[clash], down[clash], 1.9 * _SIZE, fill="ring", role="warning"))

@@ -27,10 +27,12 @@ _SETS = {  # m_H(N), and what a hypothesis is
 }
 
 
-def set_card(document: Document) -> Card:
+def set_card(document: Document, with_thickness: bool = False) -> Card:
     card = Card(document, "HYPOTHESIS SET")
     card.setting("growth.hypotheses", title="")
     card.sentence(lambda e: _SETS[e.growth.hypotheses][1], key="growth.hypotheses")
+    if with_thickness:
+        card.setting("growth.thickness", lambda e: e.growth.hypotheses == "lines")
     return card
 
 
@@ -74,6 +76,8 @@ class TheoryCard(Card):
 
 
 def _remark(experiment: Experiment) -> str:
+    if experiment.growth.rho:
+        return "These are of thin lines. Thick ones can do no more, and near together they do less."
     if experiment.growth.hypotheses == "rectangles":
         return (
             f"Up to N = {RECTANGLES_SEARCHED_TO}, m_H is exact, from a search of every arrangement. "

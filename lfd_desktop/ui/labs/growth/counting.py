@@ -25,7 +25,7 @@ _PLOTTED_TO = MOST + 2  # past the break point of Φ₃
 class _PointsView(LabView[Counted]):
     def __init__(self, document: Document, labelled: bool, *beside: QWidget) -> None:
         super().__init__(document)
-        self.left.add(set_card(document))
+        self.left.add(set_card(document, with_thickness=True))
         self.left.add(points_card(document, _HINT + " A click on a point flips its label." * labelled))
         self.canvas, self.caption = PointsCanvas(document, labelled), Text()
         self.caption.setObjectName("caption")
@@ -122,6 +122,11 @@ def _verdict(study: Counted) -> str:
         return ""
     if study.count == total:
         return f"**Shattered**: every labeling is possible, so d_vc is at least {n}."
+    if study.rho:
+        return (
+            f"Thin lines give {study.thin_count:,} here, of which {study.thin_count - study.count:,} leave no room "
+            f"for ρ. On points as near the origin as these, d_vc ≤ min(3, ⌈R²/ρ²⌉ + 1) = {min(3, study.margin_bound)}."
+        )
     said = "Some points lie on one spot. " * (len(study.spots) < n)
     if m_h == total:
         return f"{said}Not shattered, but that proves no break point: {n} points placed better are."

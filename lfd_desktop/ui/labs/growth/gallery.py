@@ -78,6 +78,7 @@ class Gallery(Board):
             panes[possible].frames(role="line"),
             panes[~possible].frames(role="warning", label="impossible"),
             panes[possible].boundaries(self._regions, 1 if len(page) > 16 else 1.5),
+            *(panes[possible].boundaries(each, 1) for each in study.edges(page[possible]) if len(page) <= 32),
             *class_dots(across, down, y, False, size / theme.look.marks**0.5),
             panes[page == study.labeling].frames(2.5, role="accent"),
         ]

@@ -1,0 +1,1 @@
+"""The Descent lab: ways down a typed surface E(u, v)."""
