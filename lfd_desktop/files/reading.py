@@ -1,5 +1,6 @@
 """From a table to an experiment, and from a second table to its test set. The steps are in `tables`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -135,4 +136,7 @@ def read_test(path: Path, data: Data, reading: Reading) -> matching.Matched:
             raise
         if same.sheet and not grid.sheets:
             raise Refusal("It has no sheets or arrays to choose a test set from.", "test_sheet")
-        return matching.match(table_of(grid, same), data)
+        if same.header:  # the training file's header line, which this file need not share
+            with suppress(Refusal):
+                return matching.match(table_of(grid, same), data)
+        return matching.match(table_of(grid, put(same, {"header": ""})), data)

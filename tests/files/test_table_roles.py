@@ -36,6 +36,14 @@ ASKED = {  # the layout, and the columns that the question must offer
     "names last": (table(None, PRICE, cycle(4, 6, 8), A, NAMES), ["Column 4 is free text", "column 1"]),
     "a group before a price": (table("smoker,age,cost", KIND, A, PRICE), ["smoker", "cost"]),
     "coordinates": (table("x,y,z", A, B, PRICE), ["“y”", "“z”"]),
+    "kinds first, two words last": (table("tree,a,side", TREE, A, KIND), ["“tree”", "“side”"]),
+    "±1 in the middle": (table("a,coded,price", A, cycle(-1, 1), PRICE), ["“coded”", "“price”"]),
+    "a response first": (table("a,response,b", A, PRICE, B), ["“response”", "“b”"]),
+    "a name that ends in label": (table("true_label,a,new", Y, A, cycle(0, 1, 1)), ["“true_label”", "“new”"]),
+    "dummies last": (table("lived,a,port_Q,port_S", Y, A, cycle(1, 0, 0), cycle(0, 1, 0)), ["“lived”", "“port_S”"]),
+    "one-hot last": (table(None, A, cycle(1, 0, 0), cycle(0, 1, 0), cycle(0, 0, 1)), ["column 2", "column 4"]),
+    "codes that repeat last": (table("a,b,class_id", A, B, cycle(*range(20))), ["“b”", "“class_id” (whole"]),
+    "an amount in the middle": (table("side,a,pay,new", KIND, A, PRICE, cycle(*"NNY")), ["another column of numbers"]),
 }
 
 
@@ -59,6 +67,10 @@ OPENED = {  # the layout, the columns that it gives, and what is said to be left
     "0/1 inputs": (table("p,q,r", cycle(0, 1, 1), A, Y), ("p", "q", "r"), ""),
     "grades": (table(None, cycle(1, 2, 3), cycle(*range(7)), 2 + 2 * Y), ("x1", "x2", "y"), ""),
     "rooms in the middle": (table("a,rooms,price", A, cycle(1, 2, 3), PRICE), ("a", "rooms", "price"), ""),
+    "a count last": (table("a,b,id", A, B, range(N)), ("a", "b"), "“id” (a record number)"),
+    "±1 first": (table("side,a,b", 2 * Y - 1, A, B), ("a", "b", "side"), ""),
+    "0/1 columns of one stem": (table("a,is_new,is_sold", A, cycle(0, 1, 1), Y), ("a", "is_new", "is_sold"), ""),
+    "a measured response": (table("response,a,sold", B, A, Y), ("response", "a", "sold"), ""),
     "y before x": (table("y,x", PRICE, A), ("x", "y"), ""),
     "round amounts first": (table(None, [s // 1000 * 1000 for s in SERIALS], A, Y), ("x1", "x2", "y"), ""),
 }
@@ -78,6 +90,66 @@ def test_the_class_is_asked_once_the_label_is_known(read):
     opened = read(content, positive="1", negative="3")  # only one column has these classes
     assert opened.experiment.data.points.y.tolist() == [1, -1] * 13 + [1]
     assert "13 rows of other classes: “2”" in opened.how
+
+
+def test_a_label_with_units_is_pointed_out(read):
+    assert "kg” in “mass” is not a number" in str(question(read, table("a,mass", A, [f"{b} kg" for b in B])))
+
+
+def test_classes_without_a_name_may_come_first(read):
+    assert read("a,b\n" + table(None, TREE, A, B), positive="oak").experiment.data.columns == ("a", "b", "y")
+
+
+@pytest.mark.parametrize("copies", [1, 10])
+def test_a_last_row_of_totals_is_no_point(read, copies):
+    rows = table(None, NAMES, A, B) * copies
+    opened = read(f"name,a,b\n{rows}Total,200.5,210.5\n")
+    assert len(opened.experiment.data.points) == copies * N
+    assert f"totals: line {copies * N + 2}." in opened.how
+    graded = table(None, cycle("Good", "Poor", "Poor", "Average"), A, Y) * copies
+    assert len(read(f"grade,a,y\n{graded}").experiment.data.points) == copies * N
+
+
+def test_rows_that_a_quotation_mark_swallows_are_named(read):
+    names = [*NAMES[:3], '"big nail', *NAMES[4:6], 'nail 5"', *NAMES[7:]]
+    opened = read(table("name,a,y", names, A, Y))
+    assert len(opened.experiment.data.points) == N - 3
+    assert "quotation mark: lines 6, 7, 8." in opened.how
+
+
+def test_a_header_of_numbers_is_mentioned(read):
+    assert "The numbers on line 1" in read(table("0,1,2", A, B, Y)).how
+
+
+def test_an_empty_column_of_a_matrix_is_named(read, tmp_path):
+    np.save(tmp_path / "a.npy", np.c_[A, B, np.full(N, np.nan)])
+    assert "Column 3 is empty" in str(question(read, None, "a.npy"))
+
+
+def test_the_order_of_variables_does_not_choose_the_label(read, tmp_path):
+    np.savez(tmp_path / "a.npz", age=A, price=PRICE, size=B)
+    assert [column.name for column in question(read, None, "a.npz").candidates] == ["age", "price", "size"]
+    np.savez(tmp_path / "a.npz", age=A, target=PRICE, size=B)
+    assert read(None, "a.npz").experiment.data.columns == ("age", "size", "target")
+
+
+def test_the_roles_of_a_keel_file_are_obeyed(read):
+    head = "@relation r\n@attribute price real\n@attribute a real\n@attribute b real\n@attribute kind {plum, fig}\n"
+    opened = read(f"{head}@inputs a, kind\n@outputs price\n@data\n{table(None, PRICE, A, B, KIND)}")
+    assert opened.experiment.data.columns == ("a", "kind=plum", "price")
+    assert "“b” (marked so in the file)" in opened.how
+
+
+def test_a_test_set_with_record_numbers_for_its_label_is_refused(read, tmp_path):
+    (tmp_path / "test.csv").write_text(table(None, range(N), A, B))
+    assert "numbers the rows" in str(question(read, table(None, A, B, PRICE), test="test.csv"))
+    (tmp_path / "test.csv").write_text(table(None, range(N, 2 * N), B, A))
+    assert len(read(table(None, range(5, 5 + N), A, B), test="test.csv").experiment.data.test) == N
+
+
+def test_a_test_set_need_not_have_its_header_on_the_chosen_line(read, tmp_path):
+    (tmp_path / "test.csv").write_text(content := table("a,b,y", A, B, Y))
+    assert len(read(f"A title\n\n{content}", test="test.csv", header="3").experiment.data.test) == N
 
 
 def test_a_number_for_each_class_restates_the_label(read):

@@ -9,6 +9,7 @@ from scipy.io import savemat
 
 from lfd_desktop.files.opening import Request
 from lfd_desktop.files.tables.answers import Reading
+from lfd_desktop.ui.import_dialog.columns import FirstRows
 from tests.files.tables import A, B, N, Y, cycle, table
 
 PASSENGERS = table("Id,<b>Lived,Deck,Age,Port", range(N), Y, cycle(1, 2, 3, 3), A, cycle(*"CQS"))
@@ -83,6 +84,18 @@ def test_the_header_and_the_encoding_can_be_changed(window, preview):
     pick(dialog.combos["header"], "Line 1")
     data = opened(window, dialog)
     assert (data.columns, data.layout.positive) == (("7", "3"), "錯")
+
+
+def test_the_cells_fill_the_preview_until_the_header_is_known(preview, qtbot):
+    dialog = preview("a,b\n" + table(None, A, B, A * B, Y))
+    cells = dialog.findChild(FirstRows)
+    qtbot.waitUntil(lambda: cells.width() > 0.9 * dialog.width() and cells.height() > dialog.height() / 2)
+    pick(dialog.combos["header"], "None")
+    qtbot.waitUntil(lambda: cells.width() < 0.6 * dialog.width() and cells.height() < dialog.height() / 3)
+
+
+def test_lost_rows_are_a_warning(preview):
+    assert preview(table("a,b,y", ["", *A[1:]], B, Y)).message.property("tone") == "warning"
 
 
 def test_the_arrays_to_train_and_test_on_can_be_chosen(window, preview, tmp_path):

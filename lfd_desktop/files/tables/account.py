@@ -2,6 +2,7 @@
 
 from lfd_desktop.files.tables.column import Column
 from lfd_desktop.files.tables.grid import CATEGORICAL, INPUT, LEFT_OUT
+from lfd_desktop.files.tables.numbers import looks_like_number
 from lfd_desktop.files.tables.roles import Role
 from lfd_desktop.files.tables.table import Table, on_lines
 from lfd_desktop.model.explain import text
@@ -47,6 +48,12 @@ def of_rows_left_out(table: Table, layout: Layout, other_classes: int) -> str:
         if len(above) > 3:  # a page of prose is one range, with its empty lines
             skipped = [*range(above[0], above[-1] + 1), *skipped[len(above) :]]
         sentences.append(f"Skipped as titles, comments or extra headers: {on_lines(skipped)}.")
+    if table.totals:
+        sentences.append(f"Skipped as a row of totals: line {table.totals}.")
+    if run_on := [line for line in table.grid.run_on if line > table.lines[0]]:
+        sentences.append(f"Read as part of the row above, because of an open quotation mark: {on_lines(run_on)}.")
+    if table.header.lines and all(looks_like_number(name) for name in table.header.names if name):
+        sentences.append(f"The numbers on line {table.header.lines[0]} are taken as the columns' names.")
     return joined(*sentences)
 
 

@@ -40,10 +40,22 @@ def read(lines: list[str]) -> Grid:
         place: Declared(LEFT_OUT if place in strings else "", True if kind == "nominal" else None)
         for place, kind in enumerate(kinds)
     }
-    if kinds[-1] == "nominal" and "class" not in map(str.casefold, names):  # as Weka does
+    header_lines = [line for number, line in filled.items() if number < data_line]
+    inputs, outputs = (_listed(keyword, header_lines, names) for keyword in ("@input", "@output"))
+    if outputs:
+        unlisted = declared.keys() - inputs if inputs else ()
+        declared |= {place: declared[place]._replace(role=LEFT_OUT) for place in unlisted}
+        declared |= {place: declared[place]._replace(role=LABEL) for place in outputs}
+    elif kinds[-1] == "nominal" and "class" not in map(str.casefold, names):  # as Weka does
         declared[len(kinds) - 1] = Declared(LABEL, True)
     columns = [_column(data[name]) for name in about.names()]
     return grid_of_columns(columns, names, np.array(list(rows)), "ARFF", declared)
+
+
+def _listed(keyword: str, lines: list[str], names: list[str]) -> set[int]:
+    """The places of the attributes on one of KEEL's lines, `@inputs` or `@outputs`."""
+    words = [word for line in lines if line.lower().startswith(keyword) for word in re.split(r"[\s,]+", line)[1:]]
+    return {names.index(name) for name in map(_unescaped, words) if name in names}
 
 
 def _load(content: str) -> tuple[Any, Any]:

@@ -104,7 +104,8 @@ def _grid(arrays: Arrays, sheet: str, form: str) -> Grid:
         form if parts == ["array"] else f"{form}: {text.listed([text.quoted(part) for part in parts])}",
         declared,
     )
-    return grid._replace(sheets=sheets, sheet=name, notes=tuple(notes), row_noun="row")
+    is_ordered = labelled or len(parts) == 1 or all(re.fullmatch(r"arr_\d+", part) for part in parts)
+    return grid._replace(sheets=sheets, sheet=name, notes=tuple(notes), row_noun="row", is_ordered=is_ordered)
 
 
 def _tables(arrays: Arrays) -> dict[str, list[str]]:

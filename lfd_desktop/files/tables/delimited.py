@@ -71,7 +71,9 @@ def _read_lines(lines: list[str]) -> Grid:
         cells, widths, first_lines = _split_all([lines[i] for i in places.tolist()], separator)
     except csv.Error:
         raise Refusal("A quotation mark is never closed, or a cell is far too long.") from None
-    return Grid(padded(cells, widths), widths, places[first_lines] + 1, SEPARATORS[separator], comments=comments)
+    run_on = (np.delete(places, first_lines) + 1).tolist()
+    form = SEPARATORS[separator]
+    return Grid(padded(cells, widths), widths, places[first_lines] + 1, form, comments=comments, run_on=run_on)
 
 
 def starts_a_row(cells: list[str], width: int, among_rows: bool) -> bool:

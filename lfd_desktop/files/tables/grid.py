@@ -66,6 +66,8 @@ class Grid(NamedTuple):
     notes: tuple[str, ...] = ()  # sentences about how it was read
     first_index: int | None = None  # of a LIBSVM file: 0 or 1
     row_noun: str = "line"
+    is_ordered: bool = True  # whether a column's place means anything, as that of a variable in a file does not
+    run_on: Sequence[int] = ()  # the lines that continue a quoted cell
 
 
 class WhichSheet(Refusal):

@@ -117,6 +117,9 @@ def _fitted(grid: Grid, header: Header, width: int, refuse: bool = True) -> Head
         first = grid.cells[header.start :, 0].tolist()
         if len(set(first)) == len(first) and not any(re.fullmatch(r"[-+−]?\d*[.,]\d+\S*", c) for c in first[:HEAD]):
             return header._replace(names=["", *names], declared={0: Declared(LEFT_OUT)})
+        words_first = not _has_numbers([first[:HEAD]])
+        if words_first and _has_numbers([grid.cells[header.start : HEAD, width - 1].tolist()]):
+            return header._replace(names=["", *names])  # the measurements are named, and the classes are not
         return header._replace(names=[*names, ""])
     if len(names) < width and refuse:
         raise Refusal(

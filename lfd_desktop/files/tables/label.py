@@ -1,5 +1,11 @@
 """Which column is the label, whether to classify or regress, and which class is +1. What is in doubt is asked."""
 
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+import numpy as np
+
 from lfd_desktop.files.tables import roles
 from lfd_desktop.files.tables.answers import Reading
 from lfd_desktop.files.tables.column import FEW, MOST_CLASSES, Column, class_key, name_key
@@ -14,20 +20,23 @@ from lfd_desktop.model.settings.schema import put
 _SURE_NAMES = ("label", "labels", "target")
 _LIKELY_NAMES = ("class", "outcome", "diagnosis", "y")
 _NAMES = _SURE_NAMES + _LIKELY_NAMES
+_HINT = re.compile(r"(.*[ _.-])?(label|target|response)")  # enough to raise a doubt, not to settle one
 _PASSED_OVER = {
     roles.EMPTY: "{} is empty.",
     roles.MOSTLY_EMPTY: "{} is mostly empty, as it would be if its cells had been merged.",
     roles.CONSTANT: "{} has the same value in every row.",
     roles.FREE_TEXT: "{} is free text.",
     roles.MANY_VALUES: "{} is text with many values.",
+    roles.RECORD_NUMBER: "{} is named as a record number, but its values repeat.",
 }
 
 
 class WhichLabel(Refusal):
-    def __init__(self, candidates: list[Column], preface: str = "") -> None:
+    def __init__(self, candidates: list[Column], preface: str = "", among: Sequence[Column] = ()) -> None:
         options = text.listed([f"{column.title} ({description(column)})" for column in candidates], 100)
         could_be = "It could be" if len(candidates) == 1 else "It could be any of"
-        super().__init__(f"{preface} Which column is the label? {could_be} {options}.".strip(), "label")
+        others = ", or another column of numbers" * any(c.numeric and c not in candidates for c in among)
+        super().__init__(f"{preface} Which column is the label? {could_be} {options}{others}.".strip(), "label")
         self.candidates = candidates
 
 
@@ -51,7 +60,7 @@ def label_of(table: Table, reading: Reading) -> tuple[Column, str]:
         return declared[0], roles.DECLARED
     usable = [column for column, role in own.items() if role.name in (INPUT, CATEGORICAL)]
     if usable and all(column.declared.role == INPUT for column in table.columns):
-        raise WhichLabel(_in_order(_candidates(usable)), "It holds inputs X, but no y.")
+        raise WhichLabel(_in_order(_candidates(usable)), "It holds inputs X, but no y.", usable)
     passed_over = _passed_over(own, usable)
     preface = " ".join(_PASSED_OVER[own[c].reason].format(_capitalised(c.title)) for c in passed_over[-3:])
     if answered := _fitting_answers(usable, passed_over, reading):
@@ -64,12 +73,15 @@ def label_of(table: Table, reading: Reading) -> tuple[Column, str]:
     label, reason = _plausible(usable, reading)
     is_named = label is not None and name_key(label.name) in _NAMES
     lost_named = any(name_key(column.name) in _NAMES for column in passed_over)
+    if not (table.grid.is_ordered or is_named) and len(usable) > 1:
+        raise WhichLabel(usable, preface)
     if label and (is_named or not (flags or lost_named or (passed_over and not _is_plainly_classes(label)))):
         return label, reason
     # Text may hold classes all the same, if its values repeat or the table is too short for them to.
     texts = [column for column in passed_over if own[column].reason in (roles.MANY_VALUES, roles.FREE_TEXT)]
     repeating = [column for column in texts if column.distinct <= max(FEW, column.filled / 2)]
-    raise WhichLabel(_in_order([*_candidates(usable), *flags, *repeating]), preface)
+    repeating += [column for column in passed_over if own[column].reason == roles.RECORD_NUMBER]
+    raise WhichLabel(_in_order([*_candidates(usable), *flags, *repeating]), preface, usable)
 
 
 def _capitalised(title: str) -> str:
@@ -82,7 +94,9 @@ def _passed_over(own: dict[Column, roles.Role], usable: list[Column]) -> list[Co
     return [
         column
         for column, role in own.items()
-        if role.reason in _PASSED_OVER and (column.place > last or name_key(column.name) in _NAMES)
+        if role.reason in _PASSED_OVER
+        and (column.place > last or name_key(column.name) in _NAMES)
+        and (role.reason != roles.RECORD_NUMBER or column.distinct <= column.filled / 2)
     ]
 
 
@@ -121,18 +135,39 @@ def _plausible(usable: list[Column], reading: Reading) -> tuple[Column | None, s
         if label is last or (len(named) == 1 and (is_sure or unrivalled or roles.restates(last, label))):
             return label, "named as the label"
         return None, ""
+    hinted = [c for c in usable if _is_hinted(c) and (c.has_classes or last.distinct > 2)]
+    if hinted and not any(c is last or roles.restates(c, last) for c in hinted):
+        return None, ""
     if reading.task == "regress":
         return last, "the last column of numbers"
+    if _ends_in_dummies(usable):
+        return None, ""
     label = _without_twins([last, *(c for c in usable[:-1] if not c.numeric and roles.restates(c, last))])[0]
     rivals = [column for column in _other_class_columns(usable, label) if _rivals(column, label, first)]
     if not rivals:
         return label, "the last column" if label is last else "the last column, in words"
-    if len(rivals) == 1 and not last.has_classes:
-        if rivals[0].holds("-1", "1"):
-            return rivals[0], "the only column of ±1"
-        if rivals[0] is first and not (first.name or first.numeric or last.whole) and first.distinct == 2:
+    if rivals == [first] and not last.has_classes:
+        if first.holds("-1", "1"):
+            return first, "the only column of ±1"
+        if not (first.name or first.numeric or last.whole) and first.distinct == 2:
             return first, "the only column of classes"
     return None, ""
+
+
+def _is_hinted(column: Column) -> bool:
+    return bool(_HINT.fullmatch(name_key(column.name)))
+
+
+def _ends_in_dummies(usable: list[Column]) -> bool:
+    """Whether the last column is one of several 0/1 columns that spell out a single category between them."""
+    flags = list(takewhile(lambda column: column.numeric and column.holds("0", "1"), reversed(usable)))
+    if len(flags) < 2 or flags[0].filled < 2 * FEW:
+        return False
+    stem, other = (re.sub(r"[^_=.]*$", "", column.name) for column in flags[:2])
+    if stem and stem == other and not (flags[0].values + flags[1].values > 1).any():
+        return True
+    ones = np.cumsum([column.values for column in flags], axis=0)
+    return bool((ones[2:] == 1).all(axis=1).any())
 
 
 def _other_class_columns(usable: list[Column], label: Column) -> list[Column]:
@@ -146,7 +181,7 @@ def _rivals(column: Column, last: Column, first: Column) -> bool:
     if last.holds("0", "1"):
         return column.distinct == 2 and not column.numeric
     if last.distinct == 2:
-        return column.distinct == 2
+        return column.distinct == 2 or (column is first and not column.numeric)
     # Counts and grades in the middle of a table are seldom its label, unless the last column is one too.
     return column is first or column.distinct == 2 or not column.numeric or (last.has_classes and last.numeric)
 
@@ -169,7 +204,7 @@ def _in_order(columns: list[Column]) -> list[Column]:
 
 
 def _candidates(usable: list[Column]) -> list[Column]:
-    named = [column for column in usable if name_key(column.name) in _NAMES]
+    named = [column for column in usable if name_key(column.name) in _NAMES or _is_hinted(column)]
     return [usable[0], *named, *(column for column in usable if column.has_classes), usable[-1]]
 
 
@@ -183,7 +218,7 @@ def is_regression(label: Column, reading: Reading) -> bool:
     if label.declared.categories is not None:
         return not label.declared.categories
     if label.distinct <= 2:
-        return False
+        return not label.distinct  # numbers with units, which are then pointed out
     if label.distinct > min(FEW, label.filled * (0.8 if label.whole else 0.5)):
         return True
     guessed = not reading.label and label.declared.role != LABEL

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lfd_desktop.core.arrays import Floats
 from lfd_desktop.files.tables import account, libsvm
 from lfd_desktop.files.tables.answers import Reading
-from lfd_desktop.files.tables.column import MOST_CLASSES, Column, class_key, name_key
+from lfd_desktop.files.tables.column import FEW, MOST_CLASSES, Column, class_key, name_key
 from lfd_desktop.files.tables.grid import INPUT, LEFT_OUT, WIDEST
 from lfd_desktop.files.tables.label import label_of, with_classes
 from lfd_desktop.files.tables.points import rows_of
@@ -79,6 +80,12 @@ def _same_columns(table: Table, data: Data, layout: Layout) -> tuple[list[Column
             "Without names in both, a test set needs the same columns, the label included."
         )
     if layout.places and set(layout.places) <= by_place.keys():
+        starts_first = layout.places[0] == 0 and len(columns) > 2
+        if starts_first and data.points and _gains_record_numbers(by_place[0], data.points.x[:, 0]):
+            raise Refusal(
+                "Its first column numbers the rows, but the training file's does not. "
+                "Without names in both, a test set needs the same columns, the label included."
+            )
         return [by_place[place] for place in layout.places], "by position"
     label = _label_or_last(table, data)
     inputs = [column for column in columns if column is not label]
@@ -87,6 +94,14 @@ def _same_columns(table: Table, data: Data, layout: Layout) -> tuple[list[Column
     if len(inputs) != data.inputs:
         raise Refusal(f"It has {text.count(len(inputs), 'input')}, but the training data has {data.inputs}.")
     return [*inputs, label], "by position"
+
+
+def _gains_record_numbers(first: Column, in_training: Floats) -> bool:
+    """A test file with record numbers and no label is as wide as a training file with a label and none."""
+    values = first.values
+    counts = len(values) >= FEW and bool((np.diff(values) == 1).all())
+    is_alike = (np.diff(in_training) > 0).all() or in_training.min() <= values[0] <= values[-1] <= in_training.max()
+    return counts and not is_alike
 
 
 def _label_or_last(table: Table, data: Data) -> Column:

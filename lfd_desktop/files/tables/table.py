@@ -15,6 +15,8 @@ from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.limits import Refusal
 
+_TOTALS = re.compile(r"(?i)\s*((grand )?totals?|sum|mean|average):?\s*")
+
 
 class Table(NamedTuple):
     columns: list[Column]
@@ -23,6 +25,7 @@ class Table(NamedTuple):
     grid: Grid
     header: Header
     skipped: list[int]  # the lines of titles, comments and repeated headers
+    totals: int = 0  # the line of a closing row of totals
 
     @property
     def has_names(self) -> bool:
@@ -46,6 +49,7 @@ class Table(NamedTuple):
 
 
 def table_of(grid: Grid, reading: Reading) -> Table:
+    grid, totals = _without_totals(grid)
     header = header_of(grid, reading.header)
     head = head_of(grid)[header.start :]
     is_data = np.arange(len(grid.lines)) >= header.start
@@ -67,10 +71,37 @@ def table_of(grid: Grid, reading: Reading) -> Table:
         rest = grid.rest[place] if grid.rest else np.empty(0)
         own, values, words, spellings = _read(cells[:, place], rest, lines, mark, bool(stated))
         column = Column(place, name, own, values, words, declared, spellings)
-        if name or declared.role or column.filled or any(cell.strip() for cell in column.cells):
+        if (
+            name
+            or declared.role
+            or grid.names is not None
+            or column.filled
+            or any(cell.strip() for cell in column.cells)
+        ):
             columns.append(column)
     skipped = sorted({*grid.lines[~is_data].tolist(), *grid.comments} - set(header.lines))
-    return Table(columns, lines, grid.form + (" with decimal commas" if mark == "," else ""), grid, header, skipped)
+    form = grid.form + (" with decimal commas" if mark == "," else "")
+    return Table(columns, lines, form, grid, header, skipped, totals)
+
+
+def _without_totals(grid: Grid) -> tuple[Grid, int]:
+    """A last row is no point if it starts with a word such as Total, which no row above it does."""
+    if grid.names is not None or len(grid.lines) < 3:
+        return grid, 0
+    first = grid.rest[0] if grid.rest else None
+    if first is None:
+        word = grid.cells[-1, 0]
+        if not _TOTALS.fullmatch(word) or word in grid.cells[:-1, 0]:
+            return grid, 0
+        shorter = grid._replace(cells=grid.cells[:-1], widths=grid.widths[:-1])
+    elif isinstance(first, Spellings) and _TOTALS.fullmatch(word := first.cells[first.of_row[-1]]):
+        if word in grid.cells[:, 0] or first.of_row[-1] in first.of_row[:-1]:
+            return grid, 0
+        rest = [Spellings.of(c.column()[:-1].tolist()) if isinstance(c, Spellings) else c[:-1] for c in grid.rest]
+        shorter = grid._replace(rest=rest)
+    else:
+        return grid, 0
+    return shorter._replace(lines=grid.lines[:-1]), int(grid.lines[-1])
 
 
 def on_lines(lines: Ints | list[int], noun: str = "line") -> str:

@@ -18,6 +18,7 @@ from lfd_desktop.model.settings.schema import put, settings_of
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.import_dialog import offers, picture
 from lfd_desktop.ui.import_dialog.columns import FirstRows, RolesTable
+from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.cards import button, row
 from lfd_desktop.ui.widgets.controls import Combo
 from lfd_desktop.ui.widgets.labels import Text
@@ -61,19 +62,18 @@ class ImportDialog(QDialog):
         self.open_button = button("Open", self._open, main=True)
         self.open_button.setDefault(True)
         below.addWidget(row(cancel, self.open_button), 0, Qt.AlignmentFlag.AlignBottom)
-        grid = QGridLayout(self)
+        grid = self._grid = QGridLayout(self)
         grid.setContentsMargins(14, 12, 14, 12)
         grid.setSpacing(10)
         grid.addWidget(self.message, 0, 0, 1, 2)
         grid.addLayout(above, 1, 0, 1, 2)
         grid.addWidget(self.roles, 2, 0, 2, 1)
         grid.addWidget(self._plot, 2, 1)
-        grid.addWidget(self._first_rows, 3, 1)
         grid.addLayout(below, 4, 0, 1, 2)
         grid.setColumnStretch(0, 1)
         grid.setColumnStretch(1, 1)
         grid.setRowStretch(2, 1)
-        self._first_rows.setFixedHeight(theme.px(128))
+        self._place_first_rows(alone=False)
         order = [*map(self.combos.__getitem__, _ABOVE), self.roles, self._first_rows]
         order += [*map(self.combos.__getitem__, _BELOW), cancel, self.open_button]
         for before, after in pairwise(order):
@@ -153,19 +153,29 @@ class ImportDialog(QDialog):
             combo.view().setMinimumWidth(combo.view().sizeHintForColumn(0) + theme.px(24))
             self._holders[name].setVisible(len(options) > 1)
         if opened := preview.opened:
-            words, tone = f"{opened.warning} {opened.how}".strip(), "muted"
+            words, tone = f"{opened.warning} {opened.how}".strip(), "warning" if opened.warning else "muted"
         else:
             is_question = preview.refusal and opening.needs_choice(preview.request, preview.refusal)
             words, tone = str(preview.refusal), "ink" if is_question else "warning"
         self.message.say(Verbatim(words if len(words) <= _LONGEST_MESSAGE else f"{words[:_LONGEST_MESSAGE]}…"), tone)
+        self.message.setToolTip(markup.plain(words) if len(words) > _LONGEST_MESSAGE else "")
         self.open_button.setEnabled(opened is not None)
         self.roles.show_preview(preview)
         self._first_rows.show_preview(preview)
         picture.draw(self._plot, preview)
         for part in (self.roles, self._plot):
             part.setVisible(preview.table is not None)
+        self._place_first_rows(alone=preview.table is None)
         self._first_rows.setVisible(preview.grid is not None)
         self._fit(large=preview.grid is not None or bool(self._is_large))
+
+    def _place_first_rows(self, alone: bool) -> None:
+        """Until there are columns to show, the cells take all the room: the header has to be found among them."""
+        self._grid.removeWidget(self._first_rows)
+        self._first_rows.setMinimumHeight(theme.px(128))
+        self._first_rows.setMaximumHeight(self.maximumHeight() if alone else theme.px(128))
+        row, column, span = (2, 0, 2) if alone else (3, 1, 1)
+        self._grid.addWidget(self._first_rows, row, column, span, span)
 
     def _fit(self, large: bool) -> None:
         """Small while there is only a sheet to choose, and in the middle of the screen once it grows."""
