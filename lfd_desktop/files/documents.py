@@ -18,7 +18,7 @@ from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.points import Points
 
-FORMAT = 1
+FORMAT = 2  # format 1 lacks some settings, which take their defaults
 SUFFIX = ".lfd"
 # The largest table, with a test file and pinned runs, must reopen once it is saved.
 _LARGEST = 20 * limits.FILE_BYTES

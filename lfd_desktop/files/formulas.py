@@ -26,8 +26,8 @@ def svg_of(latex: str) -> bytes:
         depths = list(_depths(convert_to_element(latex), -1))
         if max(depths) > _DEEPEST or sum(2**depth for depth in depths) > _MOST_LAYOUTS:
             refusal = Refusal(
-                f"{text.quoted(latex)} is nested too deeply. The limit is {_DEEPEST} levels of brackets, fractions "
-                "and scripts, and fewer in a long formula. Split it in two."
+                f"{text.quoted(latex)} is nested too deeply. Each bracket, fraction and script is a level. "
+                f"The limit is {_DEEPEST}, and fewer in a long formula. Split it in two."
             )
         else:
             formula = ziamath.Latex(latex, size=SIZE, color="black")

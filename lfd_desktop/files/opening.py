@@ -67,6 +67,17 @@ def grid_of_request(request: Request) -> Grid:
     return grid_of_text(request.pasted or "", request.reading)
 
 
+def sources_of(request: Request, experiment: Experiment) -> list[Path]:
+    """The tables that the work was read from. A saved experiment has only their names, so look beside it."""
+    if request.is_table or request.path is None:
+        return [path.absolute() for path in (request.path, request.test) if path]
+    return [*named_sources(experiment, request.path.parent), *([request.test.absolute()] if request.test else [])]
+
+
+def named_sources(experiment: Experiment, folder: Path) -> list[Path]:
+    return [folder.absolute() / name for name in (experiment.data.source, experiment.data.test_source) if name]
+
+
 def needs_choice(request: Request, refusal: Refusal) -> bool:
     """Whether the table is readable once the user answers a question that they have not answered wrongly already."""
     asked = (refusal.path or "").split()[:1]
@@ -97,7 +108,7 @@ def apply(request: Request, opened: Imported) -> Imported:
     if test_file := request.test or (request.path if reading.test_sheet else None):
         test = read_test(test_file, experiment.data, reading)
         replaced = "It replaces the earlier test rows." if experiment.data.test else ""
-        experiment = gestures.with_test(experiment, test.points)
+        experiment = gestures.with_test(experiment, test.points, test_file.name)
         how = joined(how, f"Test set from {test_file.name}: {test.how}", replaced)
         warning = joined(warning, test.warning and f"{test_file.name}: {test.warning}")
     return Imported(experiment, how, warning, lesson)

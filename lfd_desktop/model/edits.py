@@ -49,6 +49,10 @@ def change(experiment: Experiment, changes: Changes) -> Experiment:
             "model.hypothesis",
         }:
             after = _without_own_features(after)
+    if data.known and moved & {"task", "target", "seed", "sample"} and after.bounds.compared:
+        after = put(
+            after, {"bounds.models": asked.get("bounds.models", 1), "bounds.compared": ()}
+        )  # new points have judged none
     drawing = data.known and moved & {"task", "target", "n"}
     check_settings(Setup(data, after.model, after.learner), data.n if drawing else len(data.points))
     after = _keep_start(experiment, put(after, {"data": _points_follow(data, moved, before.n)}))

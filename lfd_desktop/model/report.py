@@ -37,7 +37,7 @@ def report(experiment: Experiment, watch: Watcher | None = None, asked: Collecti
     else:
         from lfd_desktop.model.labs.catalogue import report_of  # most starts need no lab
 
-        (values, lines), remarks, family = report_of(experiment, watch)
+        (values, lines), remarks, family = report_of(experiment, watch, asked)
     remarks = [*remarks, *(notes.idle(family, asked) if family else ()), *_unheeded(experiment, asked)]
     *inputs, label = experiment.data.columns
     about = {"task": experiment.data.task, "inputs": inputs, "label": label} if family else {}

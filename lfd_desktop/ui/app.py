@@ -78,8 +78,8 @@ def _plays_at_once(request: Request, experiment: Experiment) -> bool:
 def export(request: Request, out: Path, size: str) -> int:
     if request.path is None and "data.target" not in request.changes:
         raise Refusal("There is nothing to draw. Give a FILE before the picture's name, or a target.", "data.target")
-    disk.protect([request.path, request.test], out)
     opened = opening.resolve(request)
+    disk.protect([request.path, *opening.sources_of(request, opened.experiment)], out)
     os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else os.environ.get("QT_QPA_PLATFORM", "")
     _check_system(window=False)
     from PySide6.QtWidgets import QApplication
@@ -96,8 +96,8 @@ def export(request: Request, out: Path, size: str) -> int:
             canvas.player.finish()
             canvas.refresh()
             export.save_picture(canvas, pixels, out)
-    if opened.warning:
-        print(opened.warning, file=sys.stderr)
+    for said in filter(None, [opened.warning, *notes.idle(family_of(opened.experiment.setup), request.changes.keys())]):
+        print(said, file=sys.stderr)
     return 0
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QFileDialog, QHBoxLayout, QMenu, QMessageBox, QWidget
 
 from lfd_desktop.files import disk, documents, lessons, opening
@@ -69,11 +70,10 @@ class FileMenu(QObject):
             self.document.edit(lambda _: opened.experiment)  # with any settings from the command line
             return
         path = None if request.is_table else request.path
-        table = path.parent / opened.experiment.data.source if path else request.path  # an experiment's may be near
         origin = Origin(
             path and path.absolute(),
             stamp or disk.stamp_of(path) if path else None,
-            tuple(source.absolute() for source in (table, request.test) if source),
+            tuple(opening.sources_of(request, opened.experiment)),
         )
         self.leave_lesson()
         self.document.open(opened.experiment, origin, unsaved=request.pasted is not None)
@@ -124,15 +124,20 @@ class FileMenu(QObject):
         try:
             test, how, warning = read_test(path, self.document.experiment.data, reading)
         except WhichSheet as question:
-            choices = {name: partial(self.open_test, path, name) for name in question.sheets[:8]}
-            self.status.say(f"Which table of {path.name} is the test set?", "warning", choices)
+            menu = QMenu(self.status)
+            for name in question.sheets:
+                menu.addAction(name.replace("&", "&&"), partial(self.open_test, path, name))
+            choose = {"Choose…": lambda: menu.popup(QCursor.pos())}
+            self.status.say(f"Which table of {path.name} is the test set?", "warning", choose)
             return
         except Refusal as refusal:
             self.document.refused.emit(refusal)
             return
         if warning:
             print(f"{path.name}: {warning}", file=sys.stderr)
-        if self.document.edit(lambda experiment: gestures.with_test(experiment, test)):
+        if self.document.edit(lambda experiment: gestures.with_test(experiment, test, path.name)):
+            if self._table:  # so that reading the table another way keeps its test set
+                self._table = self._table[0]._replace(test=path, reading=reading), self._table[1]
             self.status.say(f"Test set from {path.name}: {how} {warning}", "warning" if warning else "muted")
             origin = self.document.work.origin
             self.document.update(origin=origin._replace(sources=(*origin.sources, path.absolute())))
@@ -201,8 +206,9 @@ class FileMenu(QObject):
         path = Path(name if known else name + filters.get(chosen, next(iter(kinds.values()))))
         # An experiment may be saved over its own file, and so may a lesson.
         own = {documents.SUFFIX, lessons.SUFFIX} & set(kinds.values())
+        sources = origin.path, *origin.sources, *opening.named_sources(self.document.experiment, path.parent)
         try:
-            disk.protect([each for each in (origin.path, *origin.sources) if each and each.suffix not in own], path)
+            disk.protect([each for each in sources if each and each.suffix not in own], path)
         except Refusal as refusal:
             self.document.refused.emit(refusal)
             return None

@@ -44,7 +44,7 @@ def test_a_document_reopens_whole(experiment, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        (b'"format": 1', b'"format": 2', "newer"),
+        (b'"format": 2', b'"format": 3', "newer"),
         (b'"order": 2', b'"order": 99', "from 0 to 20"),
         (b'"lam": 0.3', b'"lam": -1', "must be a number"),
         (b'"name": "sgd"', b'"name": "svm"', "one of"),

@@ -175,3 +175,34 @@ def test_days_of_work_are_refused_at_once_and_long_work_knows_its_time():
         with pytest.raises(Refusal, match=r"(hours|days), which is over the limit of 60 minutes"):
             report(put(made(CIRCLE, days, {"data.noise": noise}), {"data.validate": "0"}))
     assert [text.time_left(*state) for state in ((1, 0.01), (10, 0.01), (10, 0.9))] == ["", "About 16 minutes left", ""]
+
+
+def test_a_narrowed_grid_keeps_the_union_bound_until_the_points_are_new():
+    start = made(CIRCLE, {"page": "validation", "validation.view": "select", "validation.highest": 3})
+    wide = Selection(start).finish()
+    sent = wide.sent(start)
+    narrow = change(sent, {"page": "validation", "validation.highest": 1})
+    values = report(narrow).values
+    assert values["models"] < values["compared"] == wide.models
+    assert values["union_epsilon"] == wide.results()["union_epsilon"] and values["hoeffding_epsilon"] is None
+    assert change(sent, {"data.n": 61}).bounds.models == wide.models
+    assert change(sent, {"data.sample": 1}).bounds.models == 1
+
+
+@pytest.mark.parametrize(
+    ("page", "idle"),
+    [
+        ({"page": "overfitting"}, {"model.order": 7}),
+        ({"page": "validation", "validation.view": "select", "validation.highest": 2}, {"model.order": 3}),
+        ({"page": "hoeffding"}, {"data.n": 500}),
+    ],
+)
+def test_a_flag_that_a_lab_ignores_gets_a_remark(page, idle):
+    notes = report(made(CIRCLE, page, idle), asked=[*idle, "data.noise"]).values["notes"]
+    assert sum("no effect in this view" in note for note in notes) == 1 + (page["page"] == "hoeffding")
+
+
+def test_a_mean_loss_of_0_is_explained():
+    many = {"data.target": "line", "learner.name": "solve", "page": "repeat", "repeat.runs": 3}
+    values = report(made(many)).values
+    assert values["loss"] == 0 and "infimum" in " ".join(values["notes"])

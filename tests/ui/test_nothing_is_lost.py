@@ -6,8 +6,9 @@ import sys
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox
 
+from lfd_desktop.cli import main
 from lfd_desktop.files import documents, formulas, lessons
 from lfd_desktop.files.opening import Request
 from lfd_desktop.model.settings import gestures
@@ -127,6 +128,40 @@ def test_every_steps_work_is_on_disk_and_a_reset_can_be_undone(window, qtbot, ho
     assert {33, 5} <= {len(each.data.points) for each in kept(home)}
 
 
+def test_work_from_before_a_reset_outlives_the_lesson(window, home):
+    window.lessons.start_named("perceptron/5")
+    click(window.workbench.canvas, 0.3, 0.4)
+    mine = window.document.experiment
+    for command in ("lesson_reset", "lesson_close"):
+        window.commands[command].trigger()
+    assert [each.data for each in kept(home)] == [mine.data]
+
+
+def test_a_reopened_experiment_still_protects_its_sources(window, tmp_path, monkeypatch):
+    for source in ("mine.csv", "test.csv"):
+        (tmp_path / source).write_text(TABLE)
+    (tmp_path / "link.png").symlink_to("mine.csv")
+    saved = str(tmp_path / "a.lfd")
+    main(["report", str(tmp_path / "mine.csv"), "--test", str(tmp_path / "test.csv"), "--save", saved])
+    assert main(["export", saved, str(tmp_path / "link.png")]) == 2
+    window.open(saved)
+    choosing(monkeypatch, tmp_path / "test.csv")
+    window.commands["export_trace"].trigger()
+    settle(window)
+    assert (tmp_path / "mine.csv").read_text() == (tmp_path / "test.csv").read_text() == TABLE
+
+
+def test_reading_a_table_another_way_keeps_its_test_set(window, tmp_path, monkeypatch):
+    for source in ("mine.csv", "test.csv"):
+        (tmp_path / source).write_text(TABLE)
+    window.open(tmp_path / "mine.csv")
+    window.files.open_test(tmp_path / "test.csv")
+    monkeypatch.setattr(window.files, "may_discard", lambda: True)
+    window.files.reread()
+    push(window.findChild(QDialog), "Open")
+    assert not window.document.modified and window.document.experiment.data.test
+
+
 def test_two_editors_keep_two_drafts(window, another):
     windows = [window, another()]
     for steps, each in enumerate(windows, 1):
@@ -196,7 +231,7 @@ def test_a_deeply_nested_formula_is_refused(shell):
         return shell % nested(depth - 1) if depth else "x"
 
     assert formulas.svg_of(nested(3))
-    with pytest.raises(Refusal, match="limit is 8 levels"):
+    with pytest.raises(Refusal, match="limit is 8"):
         formulas.svg_of(nested(10 if "sqrt" in shell else 7))
 
 

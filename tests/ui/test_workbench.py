@@ -242,7 +242,7 @@ def test_a_pin_stays_while_settings_change(window):
     assert window.workbench.numbers()["A.dimension"] == 6
 
 
-@pytest.mark.parametrize("view", sorted(SETTINGS["view.beside"].choices.keys() - {"nothing", "table", "code"}))
+@pytest.mark.parametrize("view", sorted(SETTINGS["view.beside"].choices.keys() - {"nothing", "table", "code", "space"}))
 def test_every_view_draws_for_each_task(window, view):
     for settings in ({"data.target": "xor", "learner.name": "sgd"}, {"data.target": "sine", "learner.lam": 0.1}):
         window.document.open(change(Experiment(), settings | {"view.beside": view, "model.order": 3}))

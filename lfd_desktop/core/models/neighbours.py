@@ -12,7 +12,7 @@ from lfd_desktop.core.learning.learner import Algorithm, Fit, Frame, Steps
 from lfd_desktop.core.models.hypotheses import Hypotheses, joined
 
 _AT_ONCE = 500_000  # distances
-_STRIDE = 4  # crossings of a grid
+_STRIDE, _EVERY_CROSSING = 4, 60_000  # crossings of a grid
 
 
 class Neighbours(Hypotheses):
@@ -38,7 +38,12 @@ class Neighbours(Hypotheses):
         return (3 + self.k / 2) * min(1e-7 + 1e-10 * len(self.y), 3e-7)
 
     def on_grid(self, x1: Floats, x2: Floats) -> Floats:
-        """Every few crossings first. The rest copy those, except near a change of sign or a point on the wrong side."""
+        """On a large grid, every few crossings come first.
+
+        The rest copy those, except near a change of sign or a point on the wrong side.
+        """
+        if len(x1) * len(x2) <= _EVERY_CROSSING:
+            return super().on_grid(x1, x2)
         (i, up), (j, across) = (_coarse(len(axis)) for axis in (x2, x1))
         coarse = super().on_grid(x1[j], x2[i])
         signs, scores = np.sign(coarse), coarse[np.ix_(up, across)]

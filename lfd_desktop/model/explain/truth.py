@@ -7,7 +7,7 @@ from lfd_desktop.model.explain.text import HIDDEN
 
 _NEEDS_F = re.compile(
     r"e_out|e_shifted|gap|gain|overfit|optimism|flattered|beyond|broken|wider|worst_share|crossing|_miss$"
-    r"|^(f|bias|sum|measured_(epsilon|n|[0-9]+)|cell_(mean|se|median|sd|share))$"
+    r"|^(f|bias|best_(order|lambda|k)|sum|measured_(epsilon|n|[0-9]+)|cell_(mean|se|median|sd|share))$"
 )
 
 

@@ -260,6 +260,11 @@ class Family(ABC):
         return []
 
     @property
+    def caveats(self) -> list[str]:
+        """What a report on many fits must say of all of them."""
+        return []
+
+    @property
     def at_limit(self) -> str:
         """What it means for a fit to stop at its limit of steps."""
         return "Raise the steps to see where they would end."

@@ -1,6 +1,7 @@
 """Every lab's studies by view, and their reports."""
 
 import re
+from collections.abc import Collection
 
 from lfd_desktop.core.work import Watcher
 from lfd_desktop.model.edits import SETTINGS
@@ -27,7 +28,10 @@ from lfd_desktop.model.labs.validation.cross import FoldByFold
 from lfd_desktop.model.labs.validation.repeats import Optimism, SizeOfK
 from lfd_desktop.model.labs.validation.selection import Selection
 from lfd_desktop.model.report import Report
+from lfd_desktop.model.runs.candidates import Candidates
 from lfd_desktop.model.settings.experiment import PAGES, Experiment
+from lfd_desktop.model.settings.schema import get, put, settings_of
+from lfd_desktop.model.settings.setup import Data, Setup
 
 STUDIES: dict[str, dict[str, type[Study]]] = {
     "hoeffding": {"bin": Bin, "sizes": BinSizes, "fixed": Fixed, "coins": Coins, "lines": Lines},
@@ -44,6 +48,14 @@ STUDIES: dict[str, dict[str, type[Study]]] = {
     "bagging": {"bag": Bag, "blend": Blend},
     "descent": {"path": OnePath, "rates": ThreeRates},
 }
+_SYMBOLS = {
+    "e (in|out|val|cv|test)": r"E_\1",
+    "E_out minus": "E_out of g⁻",
+    "m h 2n": "m_H(2N)",
+    "m h": "m_H",
+    "d vc": "d_vc",
+    "union chance": "union bound on the chance",
+}
 
 
 def study_type(experiment: Experiment) -> type[Study]:
@@ -51,7 +63,9 @@ def study_type(experiment: Experiment) -> type[Study]:
     return STUDIES[experiment.page][view_of(experiment)]
 
 
-def report_of(experiment: Experiment, watch: Watcher | None) -> tuple[Report, list[str], Family | None]:
+def report_of(
+    experiment: Experiment, watch: Watcher | None, asked: Collection[str]
+) -> tuple[Report, list[str], Family | None]:
     """With the study's remarks, and the model that it fitted."""
     kind = study_type(experiment)
     study = (RunsWithLosses if kind in (Runs, RunsWithCloud) else kind)(experiment).finish(watch)
@@ -61,18 +75,41 @@ def report_of(experiment: Experiment, watch: Watcher | None) -> tuple[Report, li
         found = study.report()
     else:
         found = bagging.report(study) if isinstance(study, Bag) else _listed(study)
-    return found, study.remarks(), study.family
+    caveats = study.family.single.caveats if study.family else []
+    return found, [*study.remarks(), *caveats, *_unused(study, asked)], study.family
+
+
+def _unused(study: Study, asked: Collection[str]) -> list[str]:
+    """A remark on the file, and on each of the workbench's flags, that the view takes no notice of."""
+    experiment, candidates = study.experiment, getattr(study, "candidates", None)
+    varied = candidates.changes(0, 0) if isinstance(candidates, Candidates) else {}
+
+    def ignores(path: str, other: object) -> bool:
+        return get(experiment, path) != other and study.key(put(experiment, {path: other})) == study.key(experiment)
+
+    found = [f"This view does not use the points of {experiment.data.source}."]
+    found *= bool(experiment.data.source) and ignores("data", Data())
+    for path, setting in settings_of(Setup).items():
+        if path in asked and setting.flag and (path in varied or ignores(path, setting.default)):
+            found.append(f"{setting.title} (--{setting.flag}) has no effect in this view.")
+    return found
 
 
 def _listed(study: Study) -> Report:
     """Each result on a line, under the name that lessons know it by."""
     experiment, results = study.experiment, study.results()
+    if isinstance(study, Selection) and study.compared > 1:
+        results["hoeffding_epsilon"] = None  # it covers one fixed model, and no winner
     view = SETTINGS[f"{experiment.page}.view"].choices[view_of(experiment)]
-    rows = {
-        re.sub(r"(?<![a-z])e (in|out|val|cv|test)", r"E_\1", name.replace("_", " ")): value
-        for name, value in results.items()
-        if value is not None
-    }
+    ladder = study.family and study.family.ladder
+    rows = {_spelled(name, ladder.symbol if ladder else "Q"): n for name, n in results.items() if n is not None}
     width = max(map(len, rows)) + 2
     lines = [f"{name:<{width}}{f'{n:,}' if isinstance(n, int) else text.number(n, 7)}" for name, n in rows.items()]
     return Report(dict(results), [f"{PAGES[experiment.page]} lab: {view}.", "", *lines])
+
+
+def _spelled(name: str, order: str) -> str:
+    words = name.replace("_", " ")
+    for pattern, symbol in (*_SYMBOLS.items(), ("order", order)):
+        words = re.sub(rf"\b{pattern}\b", symbol, words)
+    return words

@@ -124,9 +124,9 @@ def kept_numbers(g: Hypotheses) -> tuple[float, ...]:
     return tuple(numbers.tolist())
 
 
-def with_test(experiment: Experiment, test: Points | None) -> Experiment:
+def with_test(experiment: Experiment, test: Points | None, source: str = "") -> Experiment:
     limits.within(len(test or ()), limits.ROWS, "test points")
-    return _checked(experiment, {"data.test": test})
+    return _checked(experiment, {"data.test": test, "data.test_source": source})
 
 
 def _checked(experiment: Experiment, values: dict[str, object]) -> Experiment:

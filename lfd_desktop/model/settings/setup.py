@@ -195,6 +195,7 @@ class Data(Group, frozen=True):
     boundary: Boundary | None = None
     points: Points = Points.none()
     test: Points | None = None
+    test_source: str = ""  # its file's name
 
     @property
     def inputs(self) -> int:

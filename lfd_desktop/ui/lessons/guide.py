@@ -34,6 +34,7 @@ class Guide(QObject):
         self._own_work: Work | None = None
         self._as_left: dict[int, Work] = {}
         self._kept: set[int] = set()  # steps that were left with work in them
+        self._before_reset: list[Work] = []
 
     @property
     def step(self) -> Step | None:
@@ -49,6 +50,9 @@ class Guide(QObject):
         works: dict[Hashable, Work] = {index: self._as_left[index] for index in self._kept}
         if self._holds_work():
             works[self.index] = self.document.work
+        for i, work in enumerate(self._before_reset):
+            if not any(work.experiment == other.experiment for other in works.values()):  # as after Undo
+                works["reset", i] = work
         return works | ({None: own} if own.modified else {})
 
     def open(self, lesson: Lesson, index: int = 0, file: Path | None = None) -> None:
@@ -74,7 +78,9 @@ class Guide(QObject):
             self._turn_to(index)
 
     def reset(self) -> None:
-        """An edit like any other, so Undo brings back what was there."""
+        """An edit like any other, so Undo brings back what was there. It is kept with the other work too."""
+        if self._holds_work():
+            self._before_reset.append(self.document.work._replace(past=(), future=()))
         self.answers.pop(self.index, None)
         self.player.pause()
         self.document.edit(lambda _: self._scene)
@@ -144,6 +150,6 @@ class Guide(QObject):
     def _leave_steps(self) -> None:
         """No question is asked, since a class may be watching."""
         works = [work for key, work in self.unsaved().items() if key is not None]
-        self.lesson, self.answers, self._as_left, self._kept = None, {}, {}, set()
+        self.lesson, self.answers, self._as_left, self._kept, self._before_reset = None, {}, {}, set(), []
         if works:
             self.left.emit(works)

@@ -9,6 +9,7 @@ from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.geometry.conics import conic
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, Guarantee, Guarantees, guarantees_of
+from lfd_desktop.model.explain.notes import INFINITE
 from lfd_desktop.model.families import family_of
 from lfd_desktop.model.families.linear.family import LinearModels
 from lfd_desktop.model.report import further_errors
@@ -205,12 +206,13 @@ class SidePanel(Column):
         about = (
             "f unknown" if measured.e_out is None else "T reveals it" if measured.e_out is text.HIDDEN else "f is known"
         )
-        self._tiles["e_out"].say(text.error(measured.e_out), about)
+        is_infinite = measured.e_out == np.inf
+        self._tiles["e_out"].say(text.error(measured.e_out), "see below" if is_infinite else about)
         rows = [f"{name} **{text.error(value)}** ({remark})" for name, value, remark in further_errors(measured)]
         own = [f"{each.name} **{text.number(each.value, 4)}**. {each.sentence}" for each in measured.figures]
         self._figures.say("\n".join(own))
         brief = self.document.only is not None and not (measured.e_aug or 0) > (measured.loss or 0)
-        self._further.say("\n".join(rows[-1 if brief else bool(measured.e_test.n) :]))
+        self._further.say("\n".join(rows[-1 if brief else bool(measured.e_test.n) :] + [INFINITE] * is_infinite))
 
     def _show_pins(self) -> None:
         experiment, now = self.document.experiment, self._player.measured

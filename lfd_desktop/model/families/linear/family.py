@@ -281,6 +281,14 @@ class LinearModels(Family):
         return words.remarks(self, run)
 
     @property
+    def caveats(self) -> list[str]:
+        said = (
+            "On points that can be separated, cross-entropy without λ has no minimum. "
+            "Solving then stops at the first w that separates them, and its loss counts as the infimum, 0."
+        )
+        return [said] * (self.solves and self.gives_probability and not self.objective.lam)
+
+    @property
     def at_limit(self) -> str:
         if self.rule.has_loss:
             return "Stopping early acts as a regularizer, and can hide overfitting. Raise the steps, or solve."

@@ -109,8 +109,15 @@ class Selection(Study):
             return experiment
         changes = self.candidates.changes(*cell) | {"page": "workbench", "step": None}
         data = all_training(experiment.data) if self.retrains else experiment.data
-        counted = count_compared(experiment, (self.candidates.setup_of(*each) for each in self.candidates.cells))
-        return change(put(counted, {"data": data}), grid.standing_in(experiment) | changes)
+        return change(put(self._counted(experiment), {"data": data}), grid.standing_in(experiment) | changes)
+
+    @property
+    def compared(self) -> int:
+        """M: this grid, and any other models that the validation points have already judged."""
+        return self._counted(self.experiment).bounds.models if self.experiment.bounds.models > 1 else self.models
+
+    def _counted(self, experiment: Experiment) -> Experiment:
+        return count_compared(experiment, (self.candidates.setup_of(*cell) for cell in self.candidates.cells))
 
     def remarks(self) -> list[str]:
         endings = self.endings.plus(self._minus.endings).plus(self._whole.endings if self.k else Endings())
@@ -124,9 +131,10 @@ class Selection(Study):
         )
         found: Numbers = {
             "models": self.models,
+            "compared": self.compared,
             "k": self.k,
             "hoeffding_epsilon": hoeffding_epsilon(self.k, delta) if bounded else None,
-            "union_epsilon": hoeffding_epsilon(self.k, delta, self.models) if bounded else None,
+            "union_epsilon": hoeffding_epsilon(self.k, delta, self.compared) if bounded else None,
         }
         for by in JUDGES:
             found |= {f"by_{by}_{name}": value for name, value in self.about(self.winner(by)).items()}

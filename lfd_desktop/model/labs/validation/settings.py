@@ -31,11 +31,11 @@ class ValidationSettings(Group, frozen=True):
         bool,
         Setting("Fit by ridge", "In the place of a perceptron, which has no λ and stops long before it can overfit"),
     ] = True
-    lowest: Annotated[int, Setting("Q from", "The simplest set to try", 0, limits.ORDER)] = 1
+    lowest: Annotated[int, Setting("Simplest Q", "The simplest set to try", 0, limits.ORDER)] = 1
     highest: Annotated[
         int | None,
         Setting(
-            "Q up to",
+            "Richest Q",
             "The richest set to try; automatic is Q = 10, or the last with at most 45 weights",
             0,
             limits.ORDER,

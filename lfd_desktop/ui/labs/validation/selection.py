@@ -92,7 +92,7 @@ class SelectionView(WorkbenchView[Selection]):
         self._say_winners(study)
         self._say_shown(study, cell)
         self._union.say(
-            study.k, study.models, "" if data.known and not data.edited else ", if these are a random sample"
+            study.k, study.compared, "" if data.known and not data.edited else ", if these are a random sample"
         )
 
     def _make_room(self) -> None:
