@@ -11,22 +11,13 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from lfd_desktop import __version__
-from lfd_desktop.files import disk, documents
-from lfd_desktop.files.opening import Request, resolve
-from lfd_desktop.files.tables.answers import Reading
-from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.files import disk, documents, flags
+from lfd_desktop.files.opening import Request, check_destination, resolve
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.report import report
 from lfd_desktop.model.settings.limits import Refusal
-from lfd_desktop.model.settings.schema import Setting, put, settings_of
+from lfd_desktop.model.settings.schema import Setting
 
-_READING = settings_of(Reading)
-_FLAGS = {path: setting for path, setting in (_READING | SETTINGS).items() if setting.flag}
-_SHOWING: dict[str, dict[str, Any]] = {  # a lab's flag also asks to see its result
-    "validation.folds": {"page": "workbench", "view.cross": True},
-    "bagging.members": {"page": "bagging", "bagging.view": "bag", "bagging.added": None},
-    "repeat.runs": {"page": "repeat", "repeat.view": "runs"},
-}
 _COMMANDS = {
     "": "Open the window. Also: `lfd-desktop report` and `lfd-desktop export`, each with its own --help.",
     "report": "Print the side panel, or a lab's results. Needs no display.",
@@ -61,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _joined(words: list[str]) -> list[str]:
     """A value such as the -1,2 of `--from -1,2` is tied to its flag, or argparse would take it for another."""
-    takes_value = {f"--{setting.flag}" for setting in _FLAGS.values() if setting.kind is not bool}
+    takes_value = {f"--{setting.flag}" for setting in flags.FLAGS.values() if setting.kind is not bool}
     joined = list[str]()
     for word in words:
         if joined and joined[-1] in takes_value and word[:1] == "-" and word[:2] != "--":
@@ -77,13 +68,16 @@ def _parser(command: str) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"LFD Desktop {__version__}")
     parser.add_argument("--test", type=Path, metavar="FILE", help="A test set in the same layout")
     parser.add_argument("--view", metavar="NAME", help="The view of the lab that --page names")
+    parser.add_argument("--validate-rows", default="", metavar="1-25", help="The rows that validate")
+    parser.add_argument("--my-learner", type=Path, metavar="FILE.py", help="Run the file's generator learn(z, y)")
+    parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE", help="Any setting of a saved file")
     if command == "report":
         parser.add_argument("--json", action="store_true", help="Print one JSON object")
         parser.add_argument("--save", type=Path, metavar="OUT.lfd", help="Also save the experiment")
     if command == "export":
         parser.add_argument("out", type=Path, metavar="OUT", help="a .png, .svg, .pdf or .gif")
         parser.add_argument("--size", default="", metavar="WxH", help="In pixels, such as 1600x1200")
-    for setting in _FLAGS.values():
+    for setting in flags.FLAGS.values():
         parser.add_argument(f"--{setting.flag}", dest=setting.path, default=None, **_options(setting))
     return parser
 
@@ -100,36 +94,25 @@ def _options(setting: Setting) -> dict[str, Any]:
 def _request(arguments: argparse.Namespace) -> Request:
     given: dict[str, Any] = {
         path: value if value is True else setting.read(value)
-        for path, setting in _FLAGS.items()
+        for path, setting in flags.FLAGS.items()
         if (value := getattr(arguments, path)) is not None
     }
-    reading = put(Reading(task=given.get("data.task", "")), {path: given[path] for path in given.keys() & _READING})
-    changes = {path: value for path, value in given.items() if path not in _READING}
-    if changes.get("model.features") and "model.order" in changes:
-        raise Refusal("Give an order or a list of features, not both.", "model.order model.features")
-    asked = [path for path in _SHOWING if path in changes]
-    if len(asked) > 1 and "page" not in changes:
-        raise Refusal(
-            "Cross-validation, bagging and repeated runs are separate experiments. Ask for one.", " ".join(asked)
-        )
-    shown = _SHOWING[asked[0]] if asked else {}
-    if any(path.startswith("descent.") for path in changes):
-        shown = {"page": "descent"}
-    changes = shown | changes
-    if arguments.view:
-        if (path := f"{changes.get('page')}.view") not in SETTINGS:
-            raise Refusal("--view needs the name of a lab.", "page")
-        changes[path] = arguments.view
-    return Request(arguments.file, reading, changes, arguments.test)
+    return flags.request_of(
+        given,
+        arguments.view,
+        dict(map(flags.read_assignment, arguments.set)),
+        path=arguments.file,
+        test=arguments.test,
+        validating=arguments.validate_rows,
+        my_learner=arguments.my_learner,
+    )
 
 
 def _report(request: Request, arguments: argparse.Namespace) -> int:
-    is_lab = request.changes.get("page", "workbench") != "workbench" and not request.changes.keys() & _SHOWING
-    if request.path is None and "data.target" not in request.changes and not is_lab:
-        raise Refusal("There is nothing to report on. Give a FILE, or a target to sample.", "data.target")
+    flags.check_has_data(request, "report on")
     opened = resolve(request)
     if out := arguments.save:
-        _check_destination(request, out)
+        check_destination(request, out)
     stamp = out and disk.stamp_of(out)
     with _TimeLeft() as watch:
         found = report(opened.experiment, watch, request.changes.keys())
@@ -140,19 +123,10 @@ def _report(request: Request, arguments: argparse.Namespace) -> int:
     if opened.warning:
         print(opened.warning, file=sys.stderr)
     if arguments.json:
-        remarks = [*filter(None, [opened.warning]), *found.values["notes"]]
-        print(json.dumps({**found.values, "notes": remarks, "read_as": opened.how or None}, allow_nan=False))
+        print(json.dumps(opened.json_of(found), allow_nan=False))
     else:
         print("\n".join([opened.how, *found.lines]).strip())
     return 0
-
-
-def _check_destination(request: Request, out: Path) -> None:
-    """An experiment may be saved over its own file, or over another experiment, and over nothing else."""
-    is_own = not (request.is_table or request.is_lesson)
-    disk.protect([request.test, None if is_own else request.path], out)
-    if (disk.stamp_of(out) or [0])[0] and out.is_file() and not documents.begins_like_one(out):
-        raise Refusal(f"{out.name} is not an experiment, and would be lost. Choose another name.")
 
 
 class _TimeLeft(AbstractContextManager["_TimeLeft"]):
@@ -177,5 +151,5 @@ class _TimeLeft(AbstractContextManager["_TimeLeft"]):
 
 
 def _flags_for(refusal: Refusal) -> str:
-    flags = [f"--{_FLAGS[path].flag}" for path in (refusal.path or "").split() if path in _FLAGS]
-    return f" ({' or '.join(flags)})" if flags else ""
+    named = [f"--{flags.FLAGS[path].flag}" for path in (refusal.path or "").split() if path in flags.FLAGS]
+    return f" ({' or '.join(named)})" if named else ""

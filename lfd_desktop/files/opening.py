@@ -4,12 +4,14 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from lfd_desktop.files import disk, documents, lessons
+from lfd_desktop.core.work import finish
+from lfd_desktop.files import disk, documents, lessons, own_learner
 from lfd_desktop.files.reading import Imported, interpret, read_test
 from lfd_desktop.files.tables.account import joined
 from lfd_desktop.files.tables.answers import Reading
 from lfd_desktop.files.tables.formats import grid_of, grid_of_text
 from lfd_desktop.files.tables.grid import Grid
+from lfd_desktop.files.tables.matching import match
 from lfd_desktop.files.tables.table import table_of
 from lfd_desktop.model.edits import OPENING_SCENE, Changes, change
 from lfd_desktop.model.labs.descent.settings import with_own_flags
@@ -25,14 +27,22 @@ class Request(NamedTuple):
     changes: Changes = MappingProxyType({})
     test: Path | None = None
     pasted: str | None = None  # a table's text, in the place of a file
+    arrays: Grid | None = None  # from Python, in the place of a file
+    test_arrays: Grid | None = None
+    validating: str = ""  # rows, such as 1-25
+    my_learner: Path | None = None  # only ever from the user's own hand, never from a file
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else "Pasted table"
+        return self.path.name if self.path else "Arrays" if self.arrays else "Pasted table"
 
     @property
     def is_table(self) -> bool:
-        return self.pasted is not None or self._suffix not in (None, documents.SUFFIX, lessons.SUFFIX)
+        return (
+            self.pasted is not None
+            or self.arrays is not None
+            or self._suffix not in (None, documents.SUFFIX, lessons.SUFFIX)
+        )
 
     @property
     def is_lesson(self) -> bool:
@@ -46,6 +56,9 @@ class Request(NamedTuple):
 
 
 def resolve(request: Request) -> Imported:
+    if request.arrays and not request.reading.inputs:  # all of them, or `predict` would not take the same x
+        every = ",".join(f"#{i}" for i in range(1, len(request.arrays.rest)))
+        request = request._replace(reading=put(request.reading, {"inputs": every}))
     if request.is_table:
         with disk.naming(request.name):
             opened = interpret(table_of(grid_of_request(request), request.reading), request.reading, request.name)
@@ -61,6 +74,8 @@ def resolve(request: Request) -> Imported:
 
 
 def grid_of_request(request: Request) -> Grid:
+    if request.arrays:
+        return request.arrays
     if request.path:
         return grid_of(disk.read(request.path), request.reading)
     limits.within(len(request.pasted or ""), limits.FILE_BYTES, "characters")
@@ -76,6 +91,14 @@ def sources_of(request: Request, experiment: Experiment) -> list[Path]:
 
 def named_sources(experiment: Experiment, folder: Path) -> list[Path]:
     return [folder.absolute() / name for name in (experiment.data.source, experiment.data.test_source) if name]
+
+
+def check_destination(request: Request, out: Path) -> None:
+    """An experiment may be saved over its own file, or over another experiment, and over nothing else."""
+    is_own = not (request.is_table or request.is_lesson)
+    disk.protect([request.test, None if is_own else request.path], out)
+    if (disk.stamp_of(out) or [0])[0] and out.is_file() and not documents.begins_like_one(out):
+        raise Refusal(f"{out.name} is not an experiment, and would be lost. Choose another name.")
 
 
 def needs_choice(request: Request, refusal: Refusal) -> bool:
@@ -111,4 +134,19 @@ def apply(request: Request, opened: Imported) -> Imported:
         experiment = gestures.with_test(experiment, test.points, test_file.name)
         how = joined(how, f"Test set from {test_file.name}: {test.how}", replaced)
         warning = joined(warning, test.warning and f"{test_file.name}: {test.warning}")
+    if request.test_arrays:
+        test = match(table_of(request.test_arrays, Reading()), experiment.data)
+        experiment, warning = gestures.with_test(experiment, test.points), joined(warning, test.warning)
+    if request.validating:
+        if "data.validate" in changes:
+            raise Refusal("Give the validation rows or their number, not both.", "data.validate")
+        experiment = gestures.validating(
+            experiment, gestures.rows_named(request.validating, len(experiment.data.points))
+        )
+    if request.my_learner:
+        experiment = own_learner.prepared(experiment, keeps_pick="learner.pick" in changes)
+        trace = finish(own_learner.run(request.my_learner, experiment.setup))
+        if trace.problem:
+            raise Refusal(trace.problem)
+        experiment = put(experiment, {"learner.own": trace})
     return Imported(experiment, how, warning, lesson)

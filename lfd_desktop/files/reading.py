@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from lfd_desktop.files.tables.roles import HELD, TESTS, Role, roles_of, rows_of_
 from lfd_desktop.files.tables.table import Table, table_of
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.lessons.lesson import Lesson
+from lfd_desktop.model.report import Report
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.checks import check_setup
 from lfd_desktop.model.settings.experiment import Experiment
@@ -36,6 +37,11 @@ class Imported(NamedTuple):
     how: str  # a line that says how the table was read
     warning: str  # the rows that were left out, if any
     lesson: Lesson | None = None  # whose first step the experiment is
+
+    def json_of(self, report: Report) -> dict[str, Any]:
+        """The report's values, with what there is to say about the reading."""
+        notes = [*filter(None, [self.warning]), *report.values["notes"]]
+        return {**report.values, "notes": notes, "read_as": self.how or None}
 
 
 def interpret(table: Table, reading: Reading, source: str) -> Imported:

@@ -1,5 +1,6 @@
 """Changing settings, with whatever follows from the change."""
 
+import difflib
 import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -14,7 +15,7 @@ from lfd_desktop.model.settings.checks import check_settings, check_setup
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.layout import own_names
 from lfd_desktop.model.settings.limits import Refusal
-from lfd_desktop.model.settings.schema import get, put, settings_of
+from lfd_desktop.model.settings.schema import Setting, get, put, settings_of
 from lfd_desktop.model.settings.setup import OWN_BOUNDARY, OWN_POINTS, Data, Setup
 from lfd_desktop.model.settings.transform import features_of
 
@@ -32,11 +33,17 @@ OPENING_SCENE = {
 }
 
 
+def setting_at(path: str) -> Setting:
+    if path not in SETTINGS:
+        ending = [known for known, each in SETTINGS.items() if path in (each.flag, known.partition(".")[2])]
+        near = ending or difflib.get_close_matches(path, SETTINGS, 1)
+        raise Refusal(f"There is no setting {text.quoted(path)}.{f' Did you mean {near[0]}?' if near else ''}")
+    return SETTINGS[path]
+
+
 def change(experiment: Experiment, changes: Changes) -> Experiment:
     """The experiment with these settings, or a `Refusal`. `change(Experiment(), {"data.target": "xor"})`."""
-    for path in changes.keys() - SETTINGS.keys():
-        raise Refusal(f"There is no setting {text.quoted(path)}.")
-    asked = {path: SETTINGS[path].accept(value) for path, value in changes.items()}
+    asked = {path: setting_at(path).accept(value) for path, value in changes.items()}
     after = put(experiment, _implied(experiment, asked) | asked)
     if after.setup == experiment.setup:
         return after

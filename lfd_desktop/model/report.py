@@ -20,7 +20,7 @@ KEYS = (
     *("task", "inputs", "label", "n_train", "n_val", "n_test", "features", "scaling", "weights"),
     *("weights_in_file_units", "step", "steps", "stopped", "eta", "mistakes", "e_in", "e_val", "e_cv", "e_test"),
     *("e_out", "e_out_accuracy", "loss", "e_aug", "baseline", "d_vc", "hoeffding_epsilon", "union_epsilon"),
-    *("exact_interval", "test_epsilon", "fixed_h_epsilon", "vc_epsilon"),
+    *("exact_interval", "test_epsilon", "fixed_h_epsilon", "vc_epsilon", "first_difference"),
 )
 
 
@@ -29,11 +29,16 @@ class Report(NamedTuple):
     lines: list[str]
 
 
-def report(experiment: Experiment, watch: Watcher | None = None, asked: Collection[str] = ()) -> Report:
-    """Of the page that the experiment is on. Any of the `asked` settings that has no effect gets a remark."""
+def report(
+    experiment: Experiment, watch: Watcher | None = None, asked: Collection[str] = (), run: Run | None = None
+) -> Report:
+    """Of the page that the experiment is on. Any of the `asked` settings that has no effect gets a remark.
+
+    `run` is the workbench's, if that is made already.
+    """
     family: Family | None
     if experiment.page == "workbench":
-        (values, lines), remarks, family = _of_workbench(experiment, watch)
+        (values, lines), remarks, family = _of_workbench(experiment, watch, run)
     else:
         from lfd_desktop.model.labs.catalogue import report_of  # most starts need no lab
 
@@ -57,9 +62,9 @@ def _unheeded(experiment: Experiment, asked: Collection[str]) -> list[str]:
     return [reason for path, reason in reasons.items() if reason and path in asked]
 
 
-def _of_workbench(experiment: Experiment, watch: Watcher | None) -> tuple[Report, list[str], Family]:
+def _of_workbench(experiment: Experiment, watch: Watcher | None, run: Run | None) -> tuple[Report, list[str], Family]:
     cross = CrossValidation(experiment).finish(watch) if experiment.view.cross else None
-    measured = measure(run := Run(experiment.setup).finish(watch), experiment.step)
+    measured = measure(run := run or Run(experiment.setup).finish(watch), experiment.step)
     values = values_of(measured, experiment) | {"e_out_accuracy": notes.e_out_accuracy(measured)}
     values["e_cv"] = cross and cross.results()["e_cv"]
     remarks = [*filter(None, [notes.why_stopped(run)]), *run.remarks, *(cross.remarks() if cross else ())]
@@ -96,7 +101,7 @@ def values_of(measured: Measurements, experiment: Experiment) -> dict[str, Any]:
         "test_epsilon": on_test and on_test.epsilon,
         "fixed_h_epsilon": bounds and bounds.fixed.epsilon,
         "vc_epsilon": bounds and bounds.vc.epsilon,
-        **{figure.key: finite(figure.value) for figure in measured.figures},
+        **{key: value if isinstance(value, int) else finite(value) for key, _, value, _ in measured.figures},
     }
 
 

@@ -8,8 +8,9 @@ import sys
 from pathlib import Path
 
 from lfd_desktop.core.work import finish
-from lfd_desktop.files import disk, opening
+from lfd_desktop.files import disk, documents, opening
 from lfd_desktop.files.opening import Request
+from lfd_desktop.files.reading import Imported
 from lfd_desktop.model.explain import notes
 from lfd_desktop.model.families import family_of
 from lfd_desktop.model.settings.experiment import Experiment
@@ -32,14 +33,19 @@ _FOR_X11 = {
 _NO_DISPLAY = "There is no display to open a window on. `lfd-desktop report` prints the same figures without one."
 
 
-def run(request: Request) -> int:
+def run_standard_input() -> int:
+    """For `Fitted.show`. The experiment has no file of its own, so Save asks for one."""
+    return run(Request(), Imported(documents.decode(sys.stdin.buffer.read()), "", ""))
+
+
+def run(request: Request, opened: Imported | None = None) -> int:
     try:
-        opened = opening.resolve(request)
+        opened = opened or opening.resolve(request)
     except Refusal as refusal:
         if not opening.needs_choice(request, refusal):
             raise
         opened = None
-    _check_system(window=True)
+    check_system(window=True)
     gc.disable()  # what is made at the start lives to the end, so looking for garbage in it is wasted, now and later
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
@@ -57,6 +63,8 @@ def run(request: Request) -> int:
         window.files.preview(request)
     elif request.path or request.test:
         window.files.take(request, opened)
+    if opened and request.my_learner:
+        window.own_learner.watch(request.my_learner)
     if opened and request.changes and opened.experiment.page == "workbench":
         for said in notes.idle(family_of(opened.experiment.setup), request.changes.keys())[:1]:
             window.status.say(said, "warning")
@@ -81,7 +89,7 @@ def export(request: Request, out: Path, size: str) -> int:
     opened = opening.resolve(request)
     disk.protect([request.path, *opening.sources_of(request, opened.experiment)], out)
     os.environ["QT_QPA_PLATFORM"] = "offscreen" if sys.platform == "linux" else os.environ.get("QT_QPA_PLATFORM", "")
-    _check_system(window=False)
+    check_system(window=False)
     from PySide6.QtWidgets import QApplication
 
     from lfd_desktop.ui import export, theme
@@ -101,7 +109,7 @@ def export(request: Request, out: Path, size: str) -> int:
     return 0
 
 
-def _check_system(window: bool) -> None:
+def check_system(window: bool) -> None:
     if sys.platform != "linux":
         return
     platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")

@@ -102,7 +102,7 @@ class FileMenu(QObject):
 
     def ask_and_open(self, request: Request | None = None) -> None:
         kinds = "All files (*);;Experiments and lessons (*.lfd *.toml)"  # course files end in anything
-        if request is None and (name := QFileDialog.getOpenFileName(self.window, "Open", self._folder(), kinds)[0]):
+        if request is None and (name := QFileDialog.getOpenFileName(self.window, "Open", self.folder(), kinds)[0]):
             request = Request(Path(name))
         # A lesson only sets the user's own work aside.
         if request and (request.is_lesson or self.may_discard()):
@@ -116,7 +116,7 @@ class FileMenu(QObject):
             self.document.open(Experiment())
 
     def ask_for_test(self) -> None:
-        if name := QFileDialog.getOpenFileName(self.window, "Open a test set", self._folder())[0]:
+        if name := QFileDialog.getOpenFileName(self.window, "Open a test set", self.folder())[0]:
             self.open_test(Path(name))
 
     def open_test(self, path: Path, sheet: str = "") -> None:
@@ -141,6 +141,21 @@ class FileMenu(QObject):
             self.status.say(f"Test set from {path.name}: {how} {warning}", "warning" if warning else "muted")
             origin = self.document.work.origin
             self.document.update(origin=origin._replace(sources=(*origin.sources, path.absolute())))
+
+    def copy_as(self, write: Callable[[Experiment, Request], str | None]) -> None:
+        """From the settings alone if they are enough; else from the table; else from the saved experiment."""
+
+        def written() -> str | None:
+            table, path = self._table and self._table[0], self.document.work.origin.path
+            starts = [Request(), *([table] if table and table.path else []), *([Request(path)] if path else [])]
+            return next(filter(None, (write(self.document.experiment, _absolute(each)) for each in starts)), None)
+
+        if found := written():
+            QApplication.clipboard().setText(found)
+            self.status.say(f"Copied: {next(line for line in found.splitlines() if 'fit(' in line or 'lfd-' in line)}")
+        else:
+            said = "Settings alone cannot make this experiment. Save it, and the copy will name the file."
+            self.status.say(said, "warning", {"Save and copy": lambda: self.copy_as(write) if self.save() else None})
 
     def save(self) -> bool:
         path, stamp = self.document.work.origin[:2]
@@ -198,7 +213,7 @@ class FileMenu(QObject):
         filters = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
         unasked = QFileDialog.Option.DontConfirmOverwrite  # its question would come before the refusal below
         name, chosen = QFileDialog.getSaveFileName(
-            self.window, title, f"{self._folder()}/{stem}", ";;".join(filters), options=unasked
+            self.window, title, f"{self.folder()}/{stem}", ";;".join(filters), options=unasked
         )
         if not name:
             return None
@@ -229,8 +244,14 @@ class FileMenu(QObject):
         if self.document.version == before or self.may_discard():
             replace()
 
-    def _folder(self) -> str:
+    def folder(self) -> str:
         return str(next((Path(name).parent for name in preferences.words("recent")), Path.cwd()))
+
+
+def _absolute(request: Request) -> Request:
+    return request._replace(
+        path=request.path and request.path.absolute(), test=request.test and request.test.absolute()
+    )
 
 
 def _read(request: Request) -> Imported | Refusal:

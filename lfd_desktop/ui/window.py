@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
+from lfd_desktop.files import copying
 from lfd_desktop.files.disk import RESOURCES
 from lfd_desktop.files.opening import Request
 from lfd_desktop.model.edits import OPENING_SCENE, change
@@ -29,6 +30,7 @@ from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.lessons.diagram import DiagramPage
 from lfd_desktop.ui.lessons.guide import Guide
 from lfd_desktop.ui.lessons.menu import LessonMenu
+from lfd_desktop.ui.own_learner import OwnLearnerMenu
 from lfd_desktop.ui.page import Page
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.playhead import MOVES, Playhead
@@ -57,6 +59,7 @@ class MainWindow(QMainWindow):
         self.status = Banner("status")
         self.files = FileMenu(self, self.document, self.status)
         self.exports = ExportMenu(self.files, lambda: self.page.plots())
+        self.own_learner = OwnLearnerMenu(self.files, self.player)
         self.guide = Guide(self.player)
         self.lessons = LessonMenu(self.guide, self.files, self.commands, lambda: self.page)
         self.recovery = Recovery(self.document, self.files.may_discard, self.guide.unsaved)
@@ -176,6 +179,10 @@ class MainWindow(QMainWindow):
             ),
             "open_test": files.ask_for_test,
             "paste": files.paste,
+            "my_learner": self.own_learner.offer,
+            "stop_my_learner": self.own_learner.stop,
+            "copy_command": lambda: files.copy_as(copying.as_command),
+            "copy_python": lambda: files.copy_as(copying.as_python),
             "save": files.save,
             "save_as": files.save_as,
             "export_picture": exports.export_picture,

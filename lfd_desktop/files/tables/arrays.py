@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lfd_desktop.files.tables import matlab_check
 from lfd_desktop.files.tables.grid import (
     INPUT,
+    LABEL,
     Declared,
     Grid,
     WhichSheet,
@@ -55,6 +56,26 @@ def read_matlab(content: bytes, sheet: str) -> Grid:
     except Exception:  # a damaged file can make the library raise nearly anything
         raise Refusal("It is a damaged MATLAB file.") from None
     return _grid(arrays, sheet, "MATLAB")
+
+
+def grid_of_arrays(x: Any, y: Any) -> Grid:
+    """Inputs and labels from Python. A data frame's names are kept."""
+    try:
+        inputs, labels = np.asarray(x, dtype=float), np.asarray(y)
+    except (TypeError, ValueError):
+        raise Refusal("x must be numbers, with a row of the same length for each point.") from None
+    if inputs.ndim not in (1, 2) or not inputs.size or labels.shape not in ((len(inputs),), (len(inputs), 1)):
+        raise Refusal(f"x must have the shape (N, d) and y the shape (N,), not {inputs.shape} and {labels.shape}.")
+    if labels.dtype == object:
+        cells = ["" if label is None or label != label else label for label in labels.flat]  # None and NaN are missing
+        labels = np.array(cells, dtype=str)
+    columns, _ = _columns({"x": inputs, "y": labels}, labelled=True)
+    names = [*map(str, getattr(x, "columns", ()))] or [f"x{i}" for i in range(1, len(columns))]
+    names.append(str(getattr(y, "name", None) or "y"))
+    declared = dict.fromkeys(range(len(columns) - 1), Declared(INPUT, categories=False)) | {
+        len(columns) - 1: Declared(LABEL)
+    }
+    return grid_of_columns(columns, names, np.arange(1, len(inputs) + 1), "arrays", declared)._replace(row_noun="row")
 
 
 def _arrays_among(variables: dict[str, Any]) -> Arrays:

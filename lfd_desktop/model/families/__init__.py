@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from lfd_desktop.model.families.family import Family
 from lfd_desktop.model.families.linear.family import LinearModels
+from lfd_desktop.model.families.linear.own import OwnLearner, fingerprint
 from lfd_desktop.model.families.neighbours import NearestNeighbours
 from lfd_desktop.model.families.votes import Bagged, Blended
 from lfd_desktop.model.settings.limits import Refusal
@@ -32,5 +33,7 @@ def family_of(setup: Setup) -> Family:
     """The first that claims these settings."""
     for family in FAMILIES:
         if family.claims(setup):
+            if family is LinearModels and (own := setup.learner.own) and own.of == fingerprint(LinearModels(setup)):
+                return OwnLearner(setup)
             return family(setup)
     raise Refusal("This learner does not work with this hypothesis set.", "learner.name")

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Collection
+from typing import TypeVar
 
+from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.core.work import Watcher
 from lfd_desktop.model.edits import SETTINGS
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families.family import Family
+from lfd_desktop.model.families.linear.own import only_on_the_workbench
 from lfd_desktop.model.labs.bagging import report as bagging
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.labs.bagging.blend import Blend
@@ -33,6 +36,7 @@ from lfd_desktop.model.settings.experiment import PAGES, Experiment
 from lfd_desktop.model.settings.schema import get, put, settings_of
 from lfd_desktop.model.settings.setup import Data, Setup
 
+S = TypeVar("S", bound=Study)
 STUDIES: dict[str, dict[str, type[Study]]] = {
     "hoeffding": {"bin": Bin, "sizes": BinSizes, "fixed": Fixed, "coins": Coins, "lines": Lines},
     "repeat": {"runs": RunsWithCloud, "bounds": Runs, "size": Sizes, "shift": Shifted},
@@ -63,12 +67,28 @@ def study_type(experiment: Experiment) -> type[Study]:
     return STUDIES[experiment.page][view_of(experiment)]
 
 
+def made(kind: type[S], experiment: Experiment) -> S:
+    study = kind(experiment)
+    if study.family and experiment.learner.own:
+        raise only_on_the_workbench()
+    return study
+
+
+def shown_hypothesis(experiment: Experiment) -> Hypotheses | None:
+    """The vote, where the experiment is on the Bagging lab's first view."""
+    return (
+        made(Bag, experiment).finish().vote
+        if (experiment.page, experiment.bagging.view) == ("bagging", "bag")
+        else None
+    )
+
+
 def report_of(
     experiment: Experiment, watch: Watcher | None, asked: Collection[str]
 ) -> tuple[Report, list[str], Family | None]:
     """With the study's remarks, and the model that it fitted."""
     kind = study_type(experiment)
-    study = (RunsWithLosses if kind in (Runs, RunsWithCloud) else kind)(experiment).finish(watch)
+    study = made(RunsWithLosses if kind in (Runs, RunsWithCloud) else kind, experiment).finish(watch)
     if isinstance(study, RunsWithLosses):
         found = repeat.report(study)
     elif isinstance(study, OnePath):

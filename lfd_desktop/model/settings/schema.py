@@ -11,6 +11,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
+import numpy as np
 
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings.limits import Refusal
@@ -44,6 +45,7 @@ class Setting:
 
     def accept(self, value: Any) -> Any:
         """The value in this setting's type, or a refusal that gives the range."""
+        value = value.item() if isinstance(value, np.generic) else value
         if value is None and self.optional:
             return None
         if self.kind is float and type(value) is int and abs(value) < 1e300:
@@ -68,6 +70,8 @@ class Setting:
         plain = typed.strip().replace("−", "-")
         if self.optional and plain.lower() in ("", "auto", "automatic", "none"):
             return None
+        if self.kind is bool:
+            return self.accept({"true": True, "false": False}.get(plain.lower(), typed))
         try:
             if self.kind is int:
                 return self.accept(int(plain))

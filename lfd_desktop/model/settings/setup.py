@@ -55,6 +55,17 @@ class _Model(Group, frozen=True):
     tuned: bool = False  # the blend's α were fitted on the validation points
 
 
+class Trace(Group, frozen=True):
+    """What the user's own learner did. It names no code to run."""
+
+    name: str = ""  # of the file, to show
+    of: int = 0  # a fingerprint of the training points and features that it was given
+    weights: bytes = b""  # after each update, as little-endian doubles
+    ended: bool = False  # by itself, and not at the limit of steps
+    problem: str = ""
+    printed: str = ""
+
+
 class _Learner(Group, frozen=True):
     name: Annotated[
         str,
@@ -84,6 +95,7 @@ class _Learner(Group, frozen=True):
         ),
     ] = "zero"
     weights: tuple[float, ...] = ()  # the start by hand
+    own: Trace | None = None  # plays in this learner's place, beside it
     pick: Annotated[
         str,
         Setting(

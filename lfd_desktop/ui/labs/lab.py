@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
-from lfd_desktop.model.labs.catalogue import study_type
+from lfd_desktop.model.labs.catalogue import made, study_type
 from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
@@ -73,6 +73,8 @@ class LabView(QWidget, Generic[S]):
 
     def remedy(self, refusal: Refusal) -> str:
         """Links, in markup, to stand under a refusal."""
+        if refusal.path == "learner.own":
+            return "[Stop running it](action:stop_my_learner)"
         if refusal.path != "data.target":
             return ""
         data = self.document.experiment.data
@@ -117,8 +119,9 @@ class LabView(QWidget, Generic[S]):
 
     def redraw(self) -> None:
         experiment = self.document.experiment
-        if experiment.page == "workbench" or self._key is None or self._key[0] is not study_type(experiment):
-            return  # it has been left, and work that was under way has only now reported
+        kind = None if experiment.page == "workbench" else study_type(experiment)
+        if kind is None or self._key != (kind, kind.key(experiment)):
+            return  # it has been left, or a refresh is on its way, and work that was under way has only now reported
         self.study = study = self._snapshot and self._snapshot.shown(experiment, experiment.view.target)
         veiled = study is not None and study.is_about_f and not study.revealed
         self._stack.setCurrentIndex(int(veiled or not study))
@@ -145,7 +148,7 @@ class LabView(QWidget, Generic[S]):
 
     def _start(self, kind: type[Any], experiment: Experiment) -> S | None:
         try:
-            self._growing = study = kind(experiment)
+            self._growing = study = made(kind, experiment)
         except Refusal as refusal:
             self._refused = refusal
             return None

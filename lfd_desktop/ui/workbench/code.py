@@ -1,14 +1,9 @@
 """The algorithm beside the canvas, as the textbook module has it."""
 
-import ast
-import inspect
-import textwrap
-from collections.abc import Callable
-from typing import Any
-
 from PySide6.QtGui import QFontDatabase, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
+from lfd_desktop.model.explain.listing import plainly
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.faults import guarded
 from lfd_desktop.ui.player import Player
@@ -35,7 +30,9 @@ class Code(Beside):
         family = self.player.run.family
         if (functions := list(family.textbook)) != self._shown:
             self._shown = functions
-            self.listing.setPlainText("\n\n".join(map(_plainly, functions)))
+            self.listing.setPlainText(
+                "\n\n".join(plainly(each, _COMMENT_WIDTH) for each in functions).replace("    ", "  ")
+            )
             self._caption.say(
                 "The plain form, in Python." + " It picks in row order." * ("learner.pick" in family.uses)
             )
@@ -50,14 +47,3 @@ class Code(Beside):
         size = max(min(int((self.width() - 20) / longest / _LETTER_WIDTH), theme.px(16)), 10)
         name = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
         self.listing.setStyleSheet(f'border: none; font-family: "{name}"; font-size: {size}px')
-
-
-def _plainly(function: Callable[..., Any]) -> str:
-    """Without types or defaults, and with its docstring as a comment."""
-    (definition,) = ast.parse(inspect.getsource(function)).body
-    assert isinstance(definition, ast.FunctionDef)
-    comment = textwrap.wrap(ast.get_docstring(definition) or "", _COMMENT_WIDTH, break_on_hyphens=False)
-    definition.returns, definition.args.defaults, definition.body = None, [], definition.body[bool(comment) :]
-    for argument in definition.args.args:
-        argument.annotation = None
-    return "\n".join([*(f"# {line}" for line in comment), ast.unparse(definition).replace("    ", "  ")])

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families import FAMILIES, family_of, own_settings
+from lfd_desktop.model.families.linear.own import OwnLearner
 from lfd_desktop.model.families.votes import BAGGED, DRAWS
 from lfd_desktop.model.report import describe_size
 from lfd_desktop.model.settings import expressions
@@ -114,6 +115,7 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
     card = Card(document, title)
     card.add(Choice(document, "learner.name", "", _learners), uses("learner.name"))
     card.sentence(hint("learner.name"), key="learner.name")
+    card.sentence(_own_learner, key="learner.name")
     card.setting("learner.loss", lambda e: uses("learner.loss")(e) and not e.data.is_regression)
     _add_own_settings(card, "learner")
     card.setting("learner.eta", uses("learner.eta"))
@@ -136,6 +138,18 @@ def _add_own_settings(card: Card, group: str) -> None:
     for path in sorted((each.path for each in own_settings(group)), key=lambda path: path in (BAGGED.path, DRAWS.path)):
         card.setting(path, uses(path))
         card.sentence(hint(path), key=path)
+
+
+def _own_learner(experiment: Experiment) -> str:
+    if not experiment.learner.own:
+        return ""
+    plays = isinstance(family_of(experiment.setup), OwnLearner)
+    said = (
+        "Your learner plays, with this one beside it."
+        if plays
+        else "Your learner has not run on these points and features."
+    )
+    return f"{said} [Stop it](action:stop_my_learner)"
 
 
 def _by_hand(experiment: Experiment) -> str:

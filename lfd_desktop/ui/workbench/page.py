@@ -179,6 +179,7 @@ class Workbench(Page):
             "select_all": lambda: selection.select(np.arange(len(document.experiment.data.points))),
             "flip_selected": lambda: document.edit(lambda e: gestures.flip(e, selection.acted_on)),
             "delete_selected": lambda: document.edit(lambda e: gestures.remove(e, selection.acted_on)),
+            "validate_selected": self._validate_selected,
             "fit_view": self.canvas.fit,
             "zoom_in": lambda: self.canvas.zoom(0.8),
             "zoom_out": lambda: self.canvas.zoom(1.25),
@@ -188,6 +189,12 @@ class Workbench(Page):
         self._pinned.changed.connect(self.drawn)
         selection.changed.connect(self._refresh_beside)
         document.replaced.connect(self.canvas.forget_axes)
+
+    def _validate_selected(self) -> None:
+        if len(rows := self.selection.acted_on):
+            self.document.edit(lambda experiment: gestures.validating(experiment, rows))
+        else:
+            self.document.said.emit("Select the points that are to validate first: press 6, and drag a box.")
 
     def _follow_settings(self, experiment: Experiment) -> None:
         self.choices.refresh(experiment)

@@ -21,7 +21,7 @@ from lfd_desktop.ui import theme
 from lfd_desktop.ui.actions import Actions
 from lfd_desktop.ui.page import RIGHT_WIDTH
 from lfd_desktop.ui.player import Player
-from lfd_desktop.ui.widgets.cards import Column, button, row
+from lfd_desktop.ui.widgets.cards import Column, button, follow_link, row
 from lfd_desktop.ui.widgets.controls import Toggle
 from lfd_desktop.ui.widgets.labels import Formula, NumberGrid, Steady, Text, Tile
 from lfd_desktop.ui.widgets.marks import Bars, Mark, Rule
@@ -151,6 +151,7 @@ class SidePanel(Column):
         self._rule, self._said = self._update.add(Formula()), Text("", "muted", "small")
         self._update.add(Steady(self._said, lines=2))
         self._said.setObjectName("update")
+        self._said.linkActivated.connect(lambda link: follow_link(self.document, link))
         self._said.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._numbers = self._update.add(NumberGrid())
         self._weights = self.card("WEIGHTS", lambda e: family_of(e.setup).linear, folded=True)

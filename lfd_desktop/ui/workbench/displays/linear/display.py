@@ -8,6 +8,7 @@ import numpy as np
 
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.model.families.linear.family import LinearModels
+from lfd_desktop.model.families.linear.own import OwnLearner
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.ui.widgets.marks import Arrow, Mark
@@ -23,6 +24,13 @@ if TYPE_CHECKING:
 class LinearDisplay(Display):
     family = LinearModels
     views = {"z": ZSpace, "weights": WeightSpace, "bars": WeightBars, "paths": WeightPaths}
+
+    def under(self, canvas: RunCanvas, measured: Measurements) -> list[Mark]:
+        family = measured.run.family
+        if not isinstance(family, OwnLearner):
+            return []
+        built_in = family.restore(family.theirs(measured.run, measured.t))
+        return canvas.line(built_in, width=7, alpha=0.45, role="picked", label="built-in")
 
     def over(self, canvas: RunCanvas, measured: Measurements) -> list[Mark]:
         t = canvas.followed_step(measured)
