@@ -12,6 +12,7 @@ from lfd_desktop.model.families import FAMILIES, family_of
 from lfd_desktop.model.settings import sampling
 from lfd_desktop.model.settings.checks import check_settings, check_setup
 from lfd_desktop.model.settings.experiment import Experiment
+from lfd_desktop.model.settings.gestures import with_suited_learner
 from lfd_desktop.model.settings.layout import own_names
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import get, put, settings_of
@@ -49,6 +50,8 @@ def change(experiment: Experiment, changes: Changes) -> Experiment:
             "model.hypothesis",
         }:
             after = _without_own_features(after)
+    if "learner.name" not in asked:
+        after = with_suited_learner(after)
     drawing = data.known and moved & {"task", "target", "n"}
     check_settings(Setup(data, after.model, after.learner), data.n if drawing else len(data.points))
     after = _keep_start(experiment, put(after, {"data": _points_follow(data, moved, before.n)}))
@@ -80,9 +83,11 @@ def _implied(experiment: Experiment, asked: Changes) -> dict[str, Any]:
         }
         if target != OWN_POINTS and task not in tasks:
             implied["data.target"] = next(iter(TARGETS[task]))
-        if model.hypothesis in ("circles", "blend"):
-            implied["model.hypothesis"] = "lines"
         data = sampling.blank(put(data, {"task": task}))
+        owners = [family for family in FAMILIES if model.hypothesis in family.sets]
+        setup = Setup(data, put(model, {"members": ()}), experiment.learner)
+        if not any(family.offers(model.hypothesis, setup) for family in owners):
+            implied["model.hypothesis"], model = "lines", put(model, {"hypothesis": "lines"})
     if target != OWN_POINTS and not data.known:
         implied["data.n"] = Data().n
     for family in FAMILIES:

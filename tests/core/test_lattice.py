@@ -18,10 +18,11 @@ def estimator(lattice, features):
 
 @pytest.mark.parametrize("name", targets.TARGETS["classify"])
 def test_the_lattice_agrees_with_the_fine_quadrature(name):
-    rng = np.random.default_rng(0)
-    target, w = targets.TARGETS["classify"][name].make(Streams(0), 1, 4), rng.normal(size=(12, 10))
-    assert estimator(lattice_of(target), CUBICS)(w, 0.1) == pytest.approx(
-        e_out(target, 0.1, Linear(CUBICS, w)), abs=0.002
+    rng, known = np.random.default_rng(0), targets.TARGETS["classify"][name]
+    cubics = Polynomial.full(3, 1) if known.on_a_line else CUBICS
+    target, w = known.make(Streams(0), 1, 4), rng.normal(size=(12, len(cubics.names)))
+    assert estimator(lattice_of(target), cubics)(w, 0.1) == pytest.approx(
+        e_out(target, 0.1, Linear(cubics, w)), abs=0.002
     )
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Mask
+from lfd_desktop.core.data import cells
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.data.quadrature import Quadrature, quadrature
 from lfd_desktop.core.data.targets import Clouds, Target, UniformTarget
@@ -17,6 +18,8 @@ NODES = 500  # along each input: a boundary that runs between two rows of nodes 
 def e_out(target: Target, noise: float, g: Hypotheses, nodes: int = NODES) -> Floats:
     """Of each hypothesis: against one target, or each against its own. Fewer `nodes` are quicker and less exact."""
     if isinstance(target, UniformTarget) and target.is_regression:
+        if len(g) == 1 == len(target.f) and (exact := cells.squared_gap(target, g)) is not None:
+            return np.array([noise**2 + exact])
         rule = quadrature_for(target, g, nodes)
         return noise**2 + rule.mean(_squared_gaps(target, g, rule))
     if isinstance(target, UniformTarget) and are_lines(target, g):
@@ -24,14 +27,17 @@ def e_out(target: Target, noise: float, g: Hypotheses, nodes: int = NODES) -> Fl
         undecided = np.where(h.any(axis=-1), 0.0, 1.0)
         wrong = _between_lines(f, h) * (1 - undecided)
     else:
-        wrong, undecided = np.transpose([_on_nodes(target.only([b]), h, nodes) for b, h in enumerate(g.each())])
+        pairs = [(target.only([b]), h) for b, h in enumerate(g.each())]
+        wrong, undecided = np.transpose([cells.wrong_and_undecided(*pair) or _on_nodes(*pair, nodes) for pair in pairs])
     return with_noise(wrong, undecided, noise)
 
 
 def accuracy(target: Target, g: Hypotheses) -> float:
     """How far `e_out` of one hypothesis may be off: 0 where it has a closed form."""
     if not (isinstance(target, UniformTarget) and target.is_regression):
-        return 0.0 if are_lines(target, g) else 0.002
+        return 0.0 if are_lines(target, g) or cells.wrong_and_undecided(target, g) else 0.002
+    if cells.squared_gap(target, g) is not None:
+        return 0.0
     if not (g.has_jumps or target.f.has_jumps) and all(
         h.transforms and all(isinstance(phi, Polynomial) for phi in h.transforms) for h in (g, target.f)
     ):
@@ -64,11 +70,12 @@ def _squared_gaps(target: UniformTarget, g: Hypotheses, rule: Quadrature) -> Flo
 
 
 def _in_the_square(target: UniformTarget, lines: Hypotheses) -> Floats:
-    """Their weights once the target's box is mapped to [−1, 1]²."""
+    """Their weights once the target's box is mapped to [−1, 1]². With one input, the second has no weight."""
     assert isinstance(lines, Linear) and isinstance(lines.features, Polynomial)
     middle, half = np.add(target.high, target.low) / 2, np.subtract(target.high, target.low) / 2
     slopes = lines.w[:, 1:] / lines.features.radius
-    return np.column_stack([lines.w[:, 0] + slopes @ (middle - lines.features.centre), slopes * half])
+    level = lines.w[:, 0] + slopes @ (middle - lines.features.centre)
+    return np.column_stack([level, slopes * half, np.zeros(len(level))])[:, :3]
 
 
 @np.errstate(all="ignore")
@@ -98,7 +105,7 @@ def _on_nodes(target: Target, h: Hypotheses, nodes: int) -> tuple[float, float]:
     """The chance that h has the sign opposite to a clean label, and that it has no sign."""
     if isinstance(target, UniformTarget):
         x1, x2, f_plus = _uniform_nodes(target, nodes)
-        s = h.on_grid(x1, x2)
+        s = _on_axes(h, x1, x2)
         plus, minus = s > 0, s < 0
         wrong = np.count_nonzero(plus & ~f_plus) + np.count_nonzero(minus & f_plus)
         return wrong / s.size, 1 - np.count_nonzero(plus | minus) / s.size
@@ -110,6 +117,10 @@ def _on_nodes(target: Target, h: Hypotheses, nodes: int) -> tuple[float, float]:
     return float(wrong_mass), float((mass_plus + mass_minus).sum(where=neither)) if neither.any() else 0.0
 
 
+def _on_axes(h: Hypotheses, x1: Floats, x2: Floats) -> Floats:
+    return h.on_grid(x1, x2) if len(x2) else h.scores(x1[:, None])
+
+
 def _middles(count: int) -> Floats:
     return (np.arange(count) + 0.5) / count
 
@@ -117,8 +128,9 @@ def _middles(count: int) -> Floats:
 @lru_cache(4)
 def _uniform_nodes(target: UniformTarget, nodes: int) -> tuple[Floats, Floats, Mask]:
     # Two more nodes along x₂ keep a diagonal boundary from running through a whole row of them.
-    x1, x2 = (target.low[i] + _middles(nodes + 2 * i) * (target.high[i] - target.low[i]) for i in range(2))
-    return x1, x2, target.f.on_grid(x1, x2) > 0
+    counts = (nodes, nodes + 2) if len(target.low) == 2 else (100 * nodes, 0)
+    x1, x2 = (target.low[i] + _middles(counts[i]) * (target.high[i] - target.low[i]) for i in (0, -1))
+    return x1, x2, _on_axes(target.f, x1, x2) > 0
 
 
 @lru_cache(4)

@@ -16,7 +16,7 @@ COARSE, FINE = (10_946, 6_765), (75_025, 46_368)  # neighbours in Fibonacci's se
 
 
 class Lattice(NamedTuple):
-    x: Floats  # (n, 2)
+    x: Floats  # (n, d)
     mass: Floats  # (n,): the share of all points that each node stands for
     label: Floats  # (n,): the mean clean label there, which is ±1 unless the classes overlap
     margin: Floats  # (n,): 0 on the best boundary, and larger away from it
@@ -29,7 +29,7 @@ def lattice_of(target: Target, size: tuple[int, int] = COARSE) -> Lattice:
     u = (np.arange(count)[:, None] * (1, stride) % count + 0.5) / count
     if isinstance(target, Clouds):
         return _on_clouds(target, u)
-    x = target.low + u * np.subtract(target.high, target.low)
+    x = target.low + u[:, : len(target.low)] * np.subtract(target.high, target.low)
     with np.errstate(all="ignore"):
         s = target.f[:1].scores(x)[0]
     return Lattice(x, np.full(count, 1 / count), np.where(s > 0, 1.0, -1.0), np.abs(s))

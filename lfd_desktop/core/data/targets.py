@@ -23,6 +23,7 @@ class UniformTarget:
     is_regression: bool = False
     low: tuple[float, ...] = (-1.0, -1.0)
     high: tuple[float, ...] = (1.0, 1.0)
+    plus_area: Callable[[Floats, Floats], Floats] | None = None  # ∫∫ [f > 0] from the origin to (x₁, x₂), if known
 
     def __call__(self, x: Floats) -> Floats:
         """f: (B, N, d) → (B, N)."""
@@ -134,12 +135,32 @@ def random_legendre(streams: Streams, runs: int, order: int) -> Target:
 
 @cache
 def circle() -> Target:
-    return UniformTarget(Linear(Polynomial(squares(2), (0.0, 0.0), (1.0, 1.0)), np.array([[0.6, -1, -1]])))
+    f = Linear(Polynomial(squares(2), (0.0, 0.0), (1.0, 1.0)), np.array([[0.6, -1, -1]]))
+    return UniformTarget(f, plus_area=lambda x1, x2: 0.6 * _in_unit_disc(x1 / 0.6**0.5, x2 / 0.6**0.5))
+
+
+def _in_unit_disc(x1: Floats, x2: Floats) -> Floats:
+    """The signed area that it shares with the rectangle from the origin to (x₁, x₂)."""
+
+    def under_arc(x: Floats) -> Floats:
+        return (x * np.sqrt(1 - x * x) + np.arcsin(x)) / 2
+
+    width, height = np.minimum(np.abs(x1), 1), np.minimum(np.abs(x2), 1)
+    meeting = np.sqrt(1 - height * height)  # of the top and the arc
+    area = np.where(width > meeting, meeting * height + under_arc(width) - under_arc(meeting), width * height)
+    return np.sign(x1) * np.sign(x2) * area
 
 
 @cache
 def xor() -> Target:
-    return UniformTarget(Linear(Polynomial.full(2, 2), np.array([[0, 0, 0, 0, -1.0, 0]])))
+    f = Linear(Polynomial.full(2, 2), np.array([[0, 0, 0, 0, -1.0, 0]]))
+    return UniformTarget(f, plus_area=lambda x1, x2: np.minimum(x1 * x2, 0))
+
+
+@cache
+def threshold() -> Target:
+    """sign(x), on one input."""
+    return UniformTarget(Linear(Polynomial.full(1, 1), np.array([[0, 1.0]])), low=(-1.0,), high=(1.0,))
 
 
 @cache
@@ -170,6 +191,7 @@ class Known(NamedTuple):
     title: str
     make: Callable[[Streams, int, int], Target]  # from the streams, the number of runs and Q_f
     has_order: bool = False
+    on_a_line: bool = False  # it classifies one input, where the others take two
 
 
 TARGETS = {
@@ -181,6 +203,7 @@ TARGETS = {
         "moons": Known("Two half-moons", lambda *_: moons()),
         "spiral": Known("Spiral", lambda *_: spiral()),
         "polynomial": Known("Random polynomial", random_polynomial, has_order=True),
+        "threshold": Known("sign(x), one input", lambda *_: threshold(), on_a_line=True),
     },
     "regress": {
         "sine": Known("sin(πx)", lambda *_: sine()),

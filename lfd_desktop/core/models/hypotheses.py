@@ -8,6 +8,7 @@ import numpy as np
 from lfd_desktop.core.arrays import Floats, Index, Ints
 from lfd_desktop.core.data.features import Features
 from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.geometry.boxes import Boxes
 
 
 class Hypotheses(ABC):
@@ -41,6 +42,8 @@ class Hypotheses(ABC):
 
     def on_grid(self, x1: Floats, x2: Floats) -> Floats:
         """The first hypothesis at every crossing of two inputs, a row for each x₂."""
+        if boxes := self.boxes:
+            return boxes.on_grid(x1, x2)
         return self[:1].scores(np.dstack(np.meshgrid(x1, x2)).reshape(-1, 2)).reshape(len(x2), len(x1))
 
     def together(self, others: Sequence["Hypotheses"]) -> "Hypotheses | None":
@@ -60,6 +63,11 @@ class Hypotheses(ABC):
     @property
     def weights(self) -> Floats | None:
         """(B, D), where the score is linear in fixed features."""
+        return None
+
+    @property
+    def boxes(self) -> Boxes | None:
+        """Of a single hypothesis on one or two inputs, where its score is constant on rectangles."""
         return None
 
     @property

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lfd_desktop.core.arrays import Floats
+from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.data.features import Features
 from lfd_desktop.core.data.sample import Sample
+from lfd_desktop.core.geometry.boxes import Boxes, stacked
 from lfd_desktop.core.learning.losses import sign
 from lfd_desktop.core.models.hypotheses import Hypotheses, Several, joined
 
@@ -25,6 +26,7 @@ class Members:
         self.each, self.is_regression = list[Hypotheses](), is_regression
         self.has_jumps, self.effort, self.transforms = not is_regression, 0.0, dict[Features, None]()
         self._sums: dict[object, tuple[Floats, Floats]] = {}  # by place: the α, and Σ α_m·g_m there
+        self._boxes: tuple[Boxes | None, Ints] = None, np.empty(0, dtype=np.int64)  # and how many each member has
         self.add(each)
 
     def add(self, more: list[Hypotheses]) -> None:
@@ -32,6 +34,29 @@ class Members:
         self.effort = max([self.effort, *(g.effort for g in more)])
         self.transforms = self.transforms | dict.fromkeys(Several(more).transforms)
         self.each += more
+
+    def boxes(self, alphas: Floats) -> Boxes | None:
+        """Of Σ α_m·g_m, if every member has them."""
+        known, counts = self._boxes
+        if len(counts) < len(alphas):
+            parts = []
+            for g in self.each[len(counts) :]:
+                if (own := self._answers_of(g)) is None:
+                    break
+                parts.append(own)
+            if parts:
+                counts = np.r_[counts, [len(each.values) for each in parts]]
+                known = stacked([known, *parts] if known else parts)
+                self._boxes = known, counts
+        if known is None or not 0 < len(alphas) <= len(counts):
+            return None
+        weights = alphas.repeat(counts[: len(alphas)])
+        low, high, values = (each[: len(weights)] for each in (known.low, known.high, known.values))
+        return Boxes(low, high, weights * values, overlap=True)
+
+    def _answers_of(self, g: Hypotheses) -> Boxes | None:
+        boxes = g.boxes
+        return boxes.signs() if boxes and not self.is_regression else boxes
 
     @np.errstate(all="ignore")
     def total(
@@ -94,6 +119,11 @@ class Vote(Hypotheses):
         """An average of linear models on the same features is one of them."""
         w = joined(self.voters).weights if self.members.is_regression else None
         return None if w is None else self.alphas[None] @ w / self.divisor
+
+    @property
+    def boxes(self) -> Boxes | None:
+        boxes = self.members.boxes(self.alphas)
+        return boxes and boxes._replace(divisor=self.divisor)
 
     @property
     def is_blank(self) -> bool:

@@ -7,7 +7,7 @@ from lfd_desktop.model.settings import limits, schema
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.points import Points
-from lfd_desktop.model.settings.sampling import target_of
+from lfd_desktop.model.settings.sampling import plain_inputs, target_of
 from lfd_desktop.model.settings.setup import OWN_BOUNDARY, Data, Model, Setup
 
 
@@ -72,7 +72,7 @@ def _check_shapes(data: Data) -> None:
         return
     if (data.points.origin >= data.n).any():
         raise Refusal("A point is numbered past the end of its sample.")
-    if data.inputs > 2 - data.is_regression or (data.target != OWN_BOUNDARY and data.inputs != 2 - data.is_regression):
+    if data.inputs > 2 - data.is_regression or (data.target != OWN_BOUNDARY and data.inputs != plain_inputs(data)):
         raise Refusal("The columns do not match the target.")
     if own := data.boundary:
         schema.verify(own)

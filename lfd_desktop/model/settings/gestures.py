@@ -4,7 +4,7 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.models.hypotheses import Hypotheses
-from lfd_desktop.model.families import family_of
+from lfd_desktop.model.families import FAMILIES, family_of
 from lfd_desktop.model.families.family import no_weights
 from lfd_desktop.model.settings import limits, sampling
 from lfd_desktop.model.settings.checks import check_settings, check_setup
@@ -52,10 +52,25 @@ def remove(experiment: Experiment, rows: Ints) -> Experiment:
 
 def clear(experiment: Experiment) -> Experiment:
     """A blank canvas, with the same model and learner where they still apply."""
-    data = sampling.blank(put(experiment.data, {"target": OWN_POINTS, "validate": "0", "scale": "none"}))
-    if data.inputs != experiment.data.inputs:
-        return Experiment(data=data, learner=put(experiment.learner, {"start": "zero", "weights": (), "penalty": "l2"}))
+    before = experiment.data
+    inputs = None if before.source else min(before.inputs, sampling.plain_inputs(before))  # a number line stays one
+    data = sampling.blank(put(before, {"target": OWN_POINTS, "validate": "0", "scale": "none"}), inputs)
+    if data.inputs != before.inputs:
+        learner = put(experiment.learner, {"start": "zero", "weights": (), "penalty": "l2"})
+        return with_suited_learner(Experiment(data=data, learner=learner))
     return put(experiment, {"data": data})
+
+
+def with_suited_learner(experiment: Experiment) -> Experiment:
+    """If its learner does not work with its hypothesis set, the usual one that does takes its place."""
+    setup = experiment.setup
+    if any(family.claims(setup) for family in FAMILIES if family.sets):
+        return experiment
+    suited = [family for family in FAMILIES if setup.model.hypothesis in family.sets]
+    offered = {name: family.offers(name, setup) for family in suited for name in family.learners}
+    names = sorted(offered, key=lambda name: not offered[name])
+    usual = "solve" if setup.data.is_regression else "pocket"
+    return put(experiment, {"learner.name": usual if usual in names or not names else names[0]})
 
 
 def start_from(experiment: Experiment, w: Floats) -> Experiment:

@@ -36,13 +36,19 @@ def targets_of(data: Data, streams: Streams, runs: int) -> Target:
     return TARGETS[data.task][data.target].make(streams, runs, data.complexity)
 
 
-def blank(data: Data) -> Data:
-    """The same settings on the plain axes of their task, with no points."""
-    inputs = 1 if data.is_regression else 2
+def plain_inputs(data: Data) -> int:
+    """One for a curve and two for a boundary, unless the target lies on a number line."""
+    known = TARGETS[data.task].get(data.target)
+    return 1 if data.is_regression or (known and known.on_a_line) else 2
+
+
+def blank(data: Data, inputs: int | None = None) -> Data:
+    """The same settings on the plain axes of their task and target, with no points."""
+    inputs = inputs or plain_inputs(data)
     return put(
         data,
         {
-            "columns": ("x", "y") if data.is_regression else ("x1", "x2", "y"),
+            "columns": ("x", "y") if inputs == 1 else ("x1", "x2", "y"),
             "layout": None,
             "low": (-1.0,) * inputs,
             "high": (1.0,) * inputs,

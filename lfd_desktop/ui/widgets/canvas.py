@@ -17,7 +17,8 @@ from lfd_desktop.model.settings.sampling import target_of
 from lfd_desktop.model.settings.setup import Data
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.jobs import Job, in_one_step
-from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Shade
+from lfd_desktop.ui.widgets.cells import Cells, cells_in_view, outline
+from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Rule, Shade
 from lfd_desktop.ui.widgets.plot import Span
 from lfd_desktop.ui.widgets.xspace import SHADING, XSpace, class_dots, contour, point_size
 
@@ -25,6 +26,7 @@ _CELL, _THIN_CELL = 3, 7  # pixels between scores; the contour between them is g
 _AT_ONCE = 0.04  # seconds. A slower hypothesis is drawn coarsely, and sharpened in the background
 _SHARPENED = 8  # hypotheses
 _ROOMY = 300  # pixels a side
+_AREAS, _GRADES = (1 / 8, 16), 4  # of a weighted point; and the sizes that there are for each doubling
 _MOST_POINTS = 2000  # of a sample other than the data's
 
 
@@ -82,7 +84,12 @@ class Canvas(XSpace):
     ) -> None:
         """One hypothesis in bold over its shading, or nothing while there is none. Other marks may go with each."""
         lines, shading = list(beside), list(under)
-        if g is not None and self.draws_hypotheses:
+        if g is not None and self.draws_hypotheses and (boxes := g.boxes):
+            across, up, scores = cells_in_view(boxes, self.extent)
+            lines.append(Curve(*outline(across, up, scores, self.data.is_regression), width=2.6, label=name))
+            if not self.data.is_regression:
+                shading.insert(0, Cells(across, up, _levels(scores, True, False), alpha=SHADING))
+        elif g is not None and self.draws_hypotheses:
             scores = self._scores(g)
             lines.append(Curve(*self._traced_from(scores, g.has_jumps), width=2.6, label=name))
             if not self.data.is_regression:
@@ -94,7 +101,9 @@ class Canvas(XSpace):
 
     def line(self, h: Hypotheses, **look: Any) -> list[Mark]:
         """One hypothesis as a `Curve` with this look, or nothing where that would mislead."""
-        return [Curve(*self._traced_from(self._scores(h), h.has_jumps), **look)] if self.draws_hypotheses else []
+        if not self.draws_hypotheses:
+            return []
+        return [Curve(*(self._exactly(h) or self._traced_from(self._scores(h), h.has_jumps)), **look)]
 
     def show_thin(self, hypotheses: Sequence[Hypotheses], label: str) -> None:
         """Many as one faint bundle. Those that stay from the last call are not traced again."""
@@ -103,6 +112,8 @@ class Canvas(XSpace):
             return
 
         def traced(h: Hypotheses) -> Floats:
+            if exact := self._exactly(h):
+                return np.c_[np.array(exact), [np.nan, np.nan]]
             scores = _on_grid(h, self.kind, *self._grid(self._affordable(_THIN_CELL, h.effort * len(keys) / 3)))
             return np.c_[np.array(self._traced_from(scores, h.has_jumps)), [np.nan, np.nan]]
 
@@ -124,6 +135,23 @@ class Canvas(XSpace):
         if self.is_new("dots", self.data, self.pair, heights, self.shrink):
             self.show_dots(self.points())
 
+    def show_weighted(self, areas: Floats, label: str) -> None:
+        """The training points with these areas, against 1 for the usual size. The largest are drawn first."""
+        self.is_new("dots")
+        (across, up), points = self.places(), self.data.points
+        size, grades = point_size(len(points)), np.full(len(points), np.nan)
+        grades[~points.held] = np.rint(_GRADES * np.log2(np.clip(areas, *_AREAS)))
+        marks: list[Mark] = [Dots([], [], role="ghost", label=label)]
+        for grade in np.unique(grades[~points.held])[::-1].tolist():
+            at = grades == grade
+            marks += class_dots(across[at], up[at], points.y[at], False, size * 2 ** (grade / _GRADES / 2), alpha=0.85)
+        plain = [
+            replace(dots, x=[], y=[]) if dots.fill == "solid" else dots
+            for dots in self.points()
+            if isinstance(dots, Dots)
+        ]
+        self.show_dots([*plain, *marks])
+
     def show_dots(self, marks: list[Mark]) -> None:
         self.dots.draw(*(replace(dots, size=dots.size * self.shrink) for dots in marks if isinstance(dots, Dots)))
 
@@ -137,7 +165,9 @@ class Canvas(XSpace):
         """Points other than the data's; of very many, the first few thousand."""
         x, y, is_regression = x[:_MOST_POINTS], y[:_MOST_POINTS], self.data.is_regression
         size = 0.75 * point_size(len(y))
-        return class_dots(x[:, 0], y if is_regression else x[:, 1], y, is_regression, size, (label, ""), fill=fill)
+        return class_dots(
+            x[:, 0], y if self.kind == "graph" else x[:, 1], y, is_regression, size, (label, ""), fill=fill
+        )
 
     def ringed(self, rows: Mask | Ints, **look: Any) -> Mark:
         (across, up), size = self.places(), point_size(len(self.data.points))
@@ -176,6 +206,11 @@ class Canvas(XSpace):
         self.forget_parts()
         self._repaint()
 
+    def _exactly(self, h: Hypotheses) -> tuple[Floats, Floats] | None:
+        """Its curve or boundary, if that is made of straight pieces."""
+        boxes = h.boxes
+        return boxes and outline(*cells_in_view(boxes, self.extent), self.data.is_regression)
+
     def _traced_from(self, scores: Floats, has_jumps: bool = False) -> tuple[Floats, Floats]:
         """The curve of a regression, or the boundary where the scores cross 0."""
         if self.data.is_regression:
@@ -197,9 +232,10 @@ class Canvas(XSpace):
         if self._paint is None:
             return
         target, ends = target_of(self.data), (self.extent.left, self.extent.right)
-        if self.is_new("target", target, self._revealed, self.extent, self.kind):
+        if self.is_new("target", target, self._revealed, self.extent, self.kind, self.is_number_line):
             diagonal = Curve(ends, ends, role="ghost", width=1.5, label="predicted = actual")
-            self._target.draw(*([diagonal] if self.kind == "predicted" else self.target(target)))
+            line = [Rule(y=0, role="muted")] * self.is_number_line
+            self._target.draw(*line, *([diagonal] if self.kind == "predicted" else self.target(target)))
         with np.errstate(all="ignore"):
             self._paint()
 

@@ -14,6 +14,7 @@ from lfd_desktop.ui.widgets.markup import Verbatim
 from lfd_desktop.ui.widgets.plot import Plot
 
 SHADING = 0.24
+NUMBER_LINE = (-9.0, 9.0)  # the heights in view, so that labels ±1 lie just above and below the line
 
 
 def point_size(n: int) -> float:
@@ -87,6 +88,10 @@ class XSpace(Plot):
     def draws_hypotheses(self) -> bool:
         return self.kind in ("plane", "graph")
 
+    @property
+    def is_number_line(self) -> bool:
+        return self.kind == "graph" and not self.data.is_regression
+
     def frame_data(self, data: Data, view: View) -> None:
         """Take the data's axes. The range is fitted only when they are new, so it never jumps on an edit."""
         self.data = data
@@ -100,6 +105,7 @@ class XSpace(Plot):
             if self.kind == "predicted":
                 across, up = names[-1], f"predicted {names[-1]}"
             self.set_titles(Verbatim(across[:60]), Verbatim(up[:60]))
+            self.set_ticks("left", [(1, "+1"), (-1, "−1")] if self.is_number_line else None)
             self.fit()
 
     def forget_axes(self) -> None:
@@ -115,6 +121,8 @@ class XSpace(Plot):
                 up = np.r_[up, low[self.pair[1]], high[self.pair[1]]]
         if self.kind == "graph" and not (data.is_regression and data.source and len(up)):
             up = np.r_[up, -1.5, 1.5] if not data.boundary or not len(up) else up
+        if self.is_number_line:
+            up = np.array(NUMBER_LINE)
         if not len(across):
             across = up = np.array([-1.0, 1.0])
         alike = 0.5 * np.ptp(across) <= np.ptp(up) <= 2 * np.ptp(across)

@@ -40,7 +40,12 @@ class RunCanvas(Canvas):
         run, measured = player.run, player.measured
         if self.kind == "predicted" and measured:
             self.predictions = run.scores(measured.g)
-        self.show_points()
+        areas = display_of(run.family).areas(self, measured) if measured and measured.e_in.n else None
+        if areas is None:
+            self.is_new("areas")
+            self.show_points()
+        elif self.is_new("areas", self.data, self.pair, self.shrink, areas[0].tobytes()):
+            self.show_weighted(*areas)
         if self.is_new("pins", document.experiment.pins, self.extent, self.data.columns):
             self.thin.draw(*self._ghosts())
         if measured is None or (measured.g.is_blank and not (measured.e_in.n and document.shows("timeline"))):

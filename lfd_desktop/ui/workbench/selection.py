@@ -14,6 +14,7 @@ class Selection(QObject):
         super().__init__(document)
         self.rows: Ints = np.empty(0, dtype=np.int64)
         self.hovered: int | None = None
+        self.part: int | None = None  # of the hypothesis, such as a tree's node, that is under the mouse
         self._document, self._count = document, len(document.experiment.data.points)
         document.replaced.connect(self._forget)
         document.changed.connect(self._follow)
@@ -41,7 +42,13 @@ class Selection(QObject):
             self.hovered = row
             self.changed.emit()
 
+    def point_at(self, part: int | None) -> None:
+        if part != self.part:
+            self.part = part
+            self.changed.emit()
+
     def _forget(self) -> None:
+        self.point_at(None)
         self.hover(None)
         self.select()
 

@@ -14,6 +14,7 @@ _OF_ONE_RUN = ("step", "steps", "stopped", "eta", "d_vc", "vc_epsilon", "fixed_h
 def report(bag: Bag) -> Report:
     named, blend = bag.numbers(), measure_blend(bag)
     values = values_of(blend, bag.experiment) | dict.fromkeys(_OF_ONE_RUN) | named
+    values |= dict.fromkeys(figure.key for figure in blend.figures)  # those are of one fit too
     values |= {name: None if named[name] is None else int(named[name] or 0) for name in ("oob_points", "ties")}
     return Report(values, _lines(bag, blend))
 

@@ -65,7 +65,7 @@ class OverfitMap(Pairs):
         real = base.data.is_regression
         self.noises = [math.sqrt(row / 5) if real else row / 25 for row in range(ROWS)]
         self.complexities = [max(2 * row, 1) if real else row + 1 for row in range(ROWS)]
-        of_order = put(sampling.blank(base.data), {"target": "polynomial", "scale": "none"})
+        of_order = sampling.blank(put(base.data, {"target": "polynomial", "scale": "none"}))
         rows = [put(base, {"data.noise": noise}) for noise in self.noises]
         rows += [put(base, {"data": of_order, "data.complexity": order}) for order in self.complexities]
         places = [(setup, n) for setup in rows for n in SIZES]

@@ -13,6 +13,7 @@ from lfd_desktop.ui.widgets.canvas import Canvas
 from lfd_desktop.ui.widgets.histogram import Histogram
 from lfd_desktop.ui.widgets.labels import NumberGrid
 from lfd_desktop.ui.widgets.plot import Span
+from lfd_desktop.ui.widgets.xspace import NUMBER_LINE
 
 _ASSUMPTION = "Every bound assumes that test points come from the distribution that the sample came from."
 _LOOKS = {
@@ -72,6 +73,6 @@ class ShiftView(parts.RepeatView[Shifted]):
         low, high = (target.low, target.high) if isinstance(target, UniformTarget) else (data.low, data.high)
         across = low[0], high[0] + (high[0] - low[0]) * (study.kind == "moved")
         if not data.is_regression:
-            return across, (low[1], high[1])
+            return across, (low[1], high[1]) if data.inputs > 1 else NUMBER_LINE
         bottom, top = float(data.points.y.min(initial=-1)), float(data.points.y.max(initial=1))
         return across, (2 * bottom - top, 2 * top - bottom)

@@ -3,9 +3,13 @@
 from lfd_desktop.model.families.family import Family
 from lfd_desktop.ui.workbench.displays.display import Display
 from lfd_desktop.ui.workbench.displays.linear.display import LinearDisplay
+from lfd_desktop.ui.workbench.displays.trees.display import AdaBoostDisplay, StumpDisplay, TreeDisplay
 
 DISPLAYS: list[Display] = [
     LinearDisplay(),
+    StumpDisplay(),
+    AdaBoostDisplay(),
+    TreeDisplay(),
 ]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, ClassVar
 
+from lfd_desktop.core.arrays import Floats
 from lfd_desktop.model.families.family import Family
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.ui.player import Player
@@ -19,6 +20,10 @@ if TYPE_CHECKING:
 class Display:
     family: ClassVar[type[Family]] = Family  # type: ignore[type-abstract]
     views: ClassVar[Mapping[str, Callable[[Player, Selection], Beside]]] = {}  # one for each of the family's `views`
+
+    def areas(self, canvas: RunCanvas, measured: Measurements) -> tuple[Floats, str] | None:
+        """Where training points differ in weight: the area of each, against 1 for the usual, and a name for that."""
+        return None
 
     def under(self, canvas: RunCanvas, measured: Measurements) -> list[Mark]:
         """Drawn with the hypothesis, under the points."""
