@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lfd_desktop.core.arrays import Floats, Ints
+from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.learning.learner import CONVERGED, LIMIT, Algorithm, Fit, Frame, Steps, without_frames
@@ -21,33 +21,33 @@ class StumpSearch:
     """Each input is sorted once. The errors at all of its thresholds are then one running sum."""
 
     def __init__(self, sample: Sample) -> None:
-        self._runs, self._n = np.arange(sample.runs), sample.n
+        self._runs, self._n, self._is_plus = np.arange(sample.runs), sample.n, sample.y > 0
         self._x = np.ascontiguousarray(sample.x.swapaxes(1, 2))  # (B, d, N)
         order = self._x.argsort(axis=-1, kind="stable")
         rising = np.take_along_axis(self._x, order, axis=-1)
-        self._order = order + self._n * self._runs[:, None, None]
-        self.thetas = np.full(rising.shape, -np.inf)  # just below each point
-        self.thetas[..., 1:] = midpoints(rising[..., :-1], rising[..., 1:])
-        self.allowed = np.ones(rising.shape, dtype=bool)  # no θ parts equal values
-        self.allowed[..., 1:] = rising[..., :-1] < rising[..., 1:]
+        self._before = np.roll(order, 1, axis=-1) + self._n * self._runs[:, None, None]  # the point below each θ
+        self._thetas = np.full(rising.shape, -np.inf)  # just below each point
+        self._thetas[..., 1:] = midpoints(rising[..., :-1], rising[..., 1:])
+        self._allowed = np.ones(rising.shape)  # no θ parts equal values
+        self._allowed[..., 1:] = rising[..., :-1] < rising[..., 1:]
 
-    def agreements(self, signed: Floats) -> Floats:
-        """From uₙ·yₙ (B, N), Σ uₙ·yₙ·sign(xₙᵢ − θ) at each of `thetas`. That is 1 − 2ε, if Σ uₙ = 1."""
-        each = signed.take(self._order)
-        through = each.cumsum(axis=-1)
-        return through[..., -1:] - 2 * (through - each)
+    def _agreements(self, signed: Floats) -> Floats:
+        """From uₙ·yₙ (B, N), Σ uₙ·yₙ·sign(xₙᵢ − θ) at each θ. That is 1 − 2ε, if Σ uₙ = 1."""
+        changes = (-2 * signed).take(self._before)  # as θ passes a point
+        changes[..., 0] = signed.sum(axis=1, keepdims=True)
+        return changes.cumsum(axis=-1)
 
     def best(self, signed: Floats) -> tuple[Ints, Floats, Floats]:
         """i, θ and s for each run. Ties go to the first input, then the lowest θ, then s = +1."""
-        agreement = self.agreements(signed).reshape(len(signed), -1)
-        size = np.abs(agreement) * self.allowed.reshape(agreement.shape)
+        agreement = self._agreements(signed).reshape(len(signed), -1)
+        size = np.abs(agreement) * self._allowed.reshape(agreement.shape)
         place = (size >= size.max(axis=1, keepdims=True) - TIE).argmax(axis=1)
         s = np.where(agreement[self._runs, place] < -TIE, -1.0, 1.0)
-        return place // self._n, self.thetas.reshape(size.shape)[self._runs, place], s
+        return place // self._n, self._thetas.reshape(size.shape)[self._runs, place], s
 
-    def answers(self, i: Ints, theta: Floats, s: Floats) -> Floats:
+    def mistakes(self, i: Ints, theta: Floats, s: Floats) -> Mask:
         """Of each run's stump on its points: (B, N)."""
-        return np.where(self._x[self._runs, i] > theta[:, None], s[:, None], -s[:, None])
+        return (self._x[self._runs, i] > theta[:, None]) ^ (s < 0)[:, None] ^ self._is_plus
 
 
 class BestStump(Algorithm):
@@ -92,8 +92,9 @@ class Boosting(Algorithm):
         yield frame if with_frames else 0.0
         for t in range(self.limit):
             i[:, t], theta[:, t], s[:, t] = best = search.best(u * y)
-            wrong = search.answers(*best) != y
-            epsilon = (u * wrong).sum(axis=1)
+            wrong = search.mistakes(*best)
+            u_wrong = u * wrong
+            epsilon = u_wrong.sum(axis=1)
             going &= epsilon < 0.5 - TIE
             if not going.any():
                 break
@@ -101,7 +102,8 @@ class Boosting(Algorithm):
             going &= epsilon > 0
             error = np.where(going, epsilon, 0.5)  # a run that has ended keeps its weights
             alpha[:, t] = np.where(going, 0.5 * np.log((1 - error) / error), 1.0)
-            u *= np.where(wrong, (0.5 / error)[:, None], (0.5 / (1 - error))[:, None])  # exp(−α·y·g), and divided
+            # After u·exp(−α·y·g), the mistakes weigh one half, and so do the other points.
+            u = u_wrong * (0.5 / error)[:, None] + (u - u_wrong) * (0.5 / (1 - error))[:, None]
             if t % 64 == 63:
                 u = np.maximum(u / u.sum(axis=1, keepdims=True), _LEAST_WEIGHT)
             if with_frames:

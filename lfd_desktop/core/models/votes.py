@@ -12,6 +12,7 @@ from lfd_desktop.core.learning.losses import sign
 from lfd_desktop.core.models.hypotheses import Hypotheses, Several, joined
 
 _REMEMBERED = 8  # samples and grids
+_MOST_BOXES = 300_000  # more would hold up a frame
 
 
 def answers(s: Floats, is_regression: bool) -> Floats:
@@ -36,12 +37,12 @@ class Members:
         self.each += more
 
     def boxes(self, alphas: Floats) -> Boxes | None:
-        """Of Σ α_m·g_m, if every member has them."""
+        """Of Σ α_m·g_m, if every member has them and they are not too many."""
         known, counts = self._boxes
         if len(counts) < len(alphas):
-            parts = []
+            parts, room = [], _MOST_BOXES - counts.sum()
             for g in self.each[len(counts) :]:
-                if (own := self._answers_of(g)) is None:
+                if (own := self._answers_of(g)) is None or (room := room - len(own.values)) < 0:
                     break
                 parts.append(own)
             if parts:

@@ -17,7 +17,7 @@ from lfd_desktop.model.settings.sampling import target_of
 from lfd_desktop.model.settings.setup import Data
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.jobs import Job, in_one_step
-from lfd_desktop.ui.widgets.cells import Cells, cells_in_view, outline
+from lfd_desktop.ui.widgets.cells import Cells, cells_in_view, outline, shades
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark, Rule, Shade
 from lfd_desktop.ui.widgets.plot import Span
 from lfd_desktop.ui.widgets.xspace import SHADING, XSpace, class_dots, contour, point_size
@@ -88,7 +88,7 @@ class Canvas(XSpace):
             across, up, scores = cells_in_view(boxes, self.extent)
             lines.append(Curve(*outline(across, up, scores, self.data.is_regression), width=2.6, label=name))
             if not self.data.is_regression:
-                shading.insert(0, Cells(across, up, _levels(scores, True, False), alpha=SHADING))
+                shading.insert(0, Cells(across, up, shades(scores), alpha=SHADING))
         elif g is not None and self.draws_hypotheses:
             scores = self._scores(g)
             lines.append(Curve(*self._traced_from(scores, g.has_jumps), width=2.6, label=name))

@@ -40,6 +40,11 @@ def outline(across: Floats, up: Floats, scores: Floats, is_regression: bool) -> 
     return sticks(*borders(across, up, np.sign(scores)))
 
 
+def shades(scores: Floats) -> NDArray[np.uint8]:
+    """They deepen with the lead in a vote, and even the narrowest shows which class has it."""
+    return (128 + 40 * np.sign(scores) + 60 * np.clip(scores, -1, 1)).astype(np.uint8)
+
+
 @dataclass(frozen=True, eq=False)
 class Cells(Mark):
     """Levels 0 to 255, from the −1 colour to the +1 colour, on a grid of uneven cells that fills the view."""

@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 
 _LADDER = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000)
 _USUAL = _LADDER.index(300)
-_RULE = r"u_n \leftarrow u_n \, e^{-\alpha y_n g(\mathbf{x}_n)}, \quad \alpha = \frac{1}{2} \ln \frac{1 - \epsilon}{\epsilon}"  # noqa: E501
+_RULE = (
+    r"u_n \leftarrow u_n \, e^{-\alpha y_n g(\mathbf{x}_n)}, \quad "
+    r"\alpha = \frac{1}{2} \ln \frac{1 - \epsilon}{\epsilon}"
+)
 
 
 def round_of(run: Run, t: int) -> tuple[Round, StumpVote]:
@@ -73,8 +76,7 @@ class AdaBoost(Family):
         return {"model.hypothesis", "learner.name", "learner.steps"}
 
     def hint(self, path: str) -> str:
-        links = "Plot [ε, α and U](set:view.beside=rounds), or the [margins](set:view.beside=margins)."
-        return f"Each step adds a stump. {links}" * (path == "learner.name")
+        return "Each step adds a stump, and gives its mistakes more weight." * (path == "learner.name")
 
     def check(self, rows: int) -> None:
         if self.is_regression:
@@ -122,7 +124,7 @@ class AdaBoost(Family):
 
     @property
     def size(self) -> str:
-        return f"Up to {text.count(self.setup.learner.steps, 'stump')}"
+        return f"≤ {text.count(self.setup.learner.steps, 'stump')}"
 
     @property
     def at_limit(self) -> str:
@@ -131,21 +133,21 @@ class AdaBoost(Family):
     def why_stopped(self, run: Run) -> str:
         rounds = text.count(run.last, "round")
         if run.stopped == "limit":
-            return f"Made all {rounds}."
+            return f"Made {rounds}, as many as the steps allow."
         if round_of(run, run.last)[0].epsilon == 0:
             return "One stump gets every point right: ε = 0, so its α is infinite and it decides alone."
         return f"Stopped after {rounds}: with these weights no stump beats a coin (ε = ½), so α would be 0."
 
     def update(self, run: Run, t: int) -> Update:
         if t >= run.last:
-            return Update(_RULE, self.why_stopped(run) if run.finished and run.stopped else "Working…")
+            return Update(_RULE, "There is no round to make.")
         frame, g = round_of(run, t + 1)
         said = f"Round {t + 1:,} adds {questions.stump_in_words(self.data, g.rounds.stump(t))}."
         if not frame.epsilon:
             return Update(_RULE, f"{said} It makes no mistake.")
         up = math.exp(frame.alpha)
-        numbers = {"ε": frame.epsilon, "α": frame.alpha, "wrong: u ×": up, "right: u ×": 1 / up}
-        return Update(_RULE, said, [""], {name: np.array([value]) for name, value in numbers.items()})
+        numbers = {"ε": frame.epsilon, "α": frame.alpha, "if wrong, uₙ ×": up, "if right, uₙ ×": 1 / up}
+        return Update(_RULE, said, list(numbers), {f"round {t + 1:,}": np.array(list(numbers.values()))})
 
     def figures(self, run: Run, t: int) -> list[Figure]:
         """Of the round that led to step t. U is the sum after it, which the course calls U of round t + 1."""

@@ -13,7 +13,7 @@ from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.learning.growing import Growing
 from lfd_desktop.core.models.trees import Tree
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.families.family import Capacity, Family, Figure, Ladder, Update
+from lfd_desktop.model.families.family import Capacity, Changes, Family, Figure, Ladder, Update
 from lfd_desktop.model.families.trees import questions
 from lfd_desktop.model.runs.cost import Cost
 from lfd_desktop.model.settings import limits
@@ -21,6 +21,7 @@ from lfd_desktop.model.settings.schema import Setting
 
 if TYPE_CHECKING:
     from lfd_desktop.model.runs.run import Run
+    from lfd_desktop.model.settings.setup import Setup
 
 DEPTH = Setting(
     "Depth D",
@@ -55,6 +56,13 @@ class Trees(Family):
     views = {"tree": "The tree"}
     step_noun = "split"
 
+    @classmethod
+    def implied(cls, setup: Setup, asked: Changes) -> dict[str, Any]:
+        """A tree opens beside its diagram."""
+        implied = super().implied(setup, asked)
+        is_new = {**implied, **asked}.get("model.hypothesis") in cls.sets and setup.model.hypothesis not in cls.sets
+        return implied | ({"view.beside": "tree"} if is_new else {})
+
     @property
     def depth(self) -> int | None:
         return DEPTH.of(self.setup)
@@ -69,8 +77,8 @@ class Trees(Family):
 
     def hint(self, path: str) -> str:
         if path == DEPTH.path:
-            return "No limit: it grows until each leaf is pure." * (self.depth is None)
-        return "Each step is one split. Bagged, trees make a forest." * (path == "learner.name")
+            return "It grows until each leaf is pure." * (self.depth is None)
+        return "Each step is one split. [Bagged](page:bagging), trees make a forest." * (path == "learner.name")
 
     @property
     def algorithm(self) -> Growing:
@@ -114,7 +122,7 @@ class Trees(Family):
     def size(self) -> str:
         if self.depth is None or self.depth > _USUAL_DEPTH:
             return ""
-        return f"Up to {2**self.depth:,} leaves" if self.depth else "1 leaf"
+        return f"≤ {2**self.depth:,} leaves" if self.depth else "1 leaf"
 
     def why_stopped(self, run: Run) -> str:
         g = tree_of(run)
@@ -130,7 +138,7 @@ class Trees(Family):
         measure = r"\text{mean}\,(y - \bar{y})^2" if self.is_regression else "1 - p_+^2 - p_-^2"
         rule = rf"\text{{{name}}} = {measure}"
         if t >= run.last:
-            return Update(rule, self.why_stopped(run) if run.finished else "Working…")
+            return Update(rule, "There is no split to make.")
         nodes, x, y = tree_of(run, t).nodes, run.train.x[0], run.train.y[0]
         node = int(nodes.split[t])
         i, theta, inside = int(nodes.i[node]), float(nodes.theta[node]), nodes.holds(node, x)
@@ -138,7 +146,7 @@ class Trees(Family):
         parts = {"before": y, "no": y[~beyond], "yes": y[beyond]}
         said = f"Split {t + 1:,} asks whether {questions.question(self.data, i, theta, digits=4)}."
         columns = {key: np.array([len(part), impurity(part, self.is_regression)]) for key, part in parts.items()}
-        return Update(rule, f"{said} No other leaves less of points × {name}.", ["points", name], columns)
+        return Update(rule, f"{said} That lowers points × {name} the most.", ["points", name], columns)
 
     def figures(self, run: Run, t: int) -> list[Figure]:
         g = tree_of(run, t)

@@ -86,22 +86,25 @@ class Margins(_OfRounds):
     def __init__(self, player: Player, selection: Selection) -> None:
         plot = Plot("Voting margins", "margin y·Σαg(x) / Σα", "share of points at or below")
         super().__init__(player, selection, plot)
+        self._then = np.empty(0)  # the margins when E_in first was 0
 
     def draw(self, measured: Measurements) -> None:
         run, t, clean = measured.run, measured.t, self.history(measured).first_without_mistakes
-        now = margins(run, t)
+        now, span = margins(run, t), (-1.0, 1.0)
         marks: list[Mark] = [Bars(-np.inf, 0, -np.inf, np.inf, role="faint", alpha=0.7, label="mistakes")]
         said = "A margin is the lead of the right label in the vote. Up to 0, the point is a mistake."
         if clean is not None and clean < t:
             if self.plot.is_new("then", run):
-                self._then = _shares(margins(run, clean))
-            marks.append(Curve(*self._then, role="ghost", label=f"round {clean:,}"))
-            before, after = text.number(self._then[0][1], 2), text.number(float(now.min()), 2)
+                self._then = margins(run, clean)
+            reach = 1.3 * float(np.median(self._then)) + 0.05  # the change is among the least margins
+            span = -0.2 * reach, min(1.5 * reach, 1)
+            marks.append(Curve(*_shares(self._then), role="ghost", label=f"round {clean:,}"))
+            before, after = (text.number(float(each.min()), 2) for each in (self._then, now))
             said = f"E_in reached 0 in round {clean:,}. Since then the least margin has gone from {before} to {after}."
         marks.append(Curve(*_shares(now), 2.5, role="accent", label=f"round {t:,}"))
         lit = now[np.isin(run.train_rows, self.selection.lit)][:_MOST_POINTS]
         heights = np.sort(now).searchsorted(lit, side="right") / len(now)
-        self.plot.set_range((-1, 1), (0, 1), pad=0.03)
+        self.plot.set_range(span, (0, 1), pad=0.03)
         self.plot.draw(*marks, Dots(lit, heights, 15, fill="ring", role="accent"))
         self.caption.say(said)
 
