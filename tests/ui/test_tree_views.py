@@ -156,3 +156,14 @@ def test_the_shading_of_a_forest_is_the_same_in_an_svg(window, tmp_path):
     with QPainter(drawn) as painter:
         QSvgRenderer(str(tmp_path / "forest.svg")).render(painter)
     assert (np.abs(pixels(drawn) - pixels(bitmap)).max(axis=-1) <= 1).mean() > 0.9
+
+
+@pytest.mark.parametrize(("learner", "view"), [("stump", "thresholds"), ("adaboost", "margins"), ("tree", "tree")])
+def test_a_view_leaves_the_run_of_another_model_alone(window, learner, view):
+    show(window, CIRCLE | {"learner.name": learner, "view.beside": view})
+    beside = window.workbench.beside
+    marks = beside.plot.marks
+    window.document.set({"learner.name": "pla"})
+    beside.refresh()
+    settle(window)
+    assert marks and beside.plot.marks == marks

@@ -79,7 +79,7 @@ class RunCanvas(Canvas):
                 bars = sticks(across, up, across, run.scores_on(g, run.train)[0])
                 under = [Curve(*bars, 1.5 if len(up) < 200 else 1, role="minus", label="residual")]
         elif measured.g.is_blank:
-            said = "w = 0 gets every point wrong" if run.family.linear else "With no member yet, every point is wrong"
+            said = f"{'w = 0' if run.family.linear else 'A score of 0 everywhere'} gets every point wrong"
             rings = [Note(1, 1, said, (1, 0), True, True, role="muted")]
         else:
             missed = np.flatnonzero(self.data.points.held)[measured.e_val.errors > 0]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 from itertools import count
 from typing import TYPE_CHECKING
 
@@ -36,8 +37,8 @@ def threshold(data: Data, i: int, theta: float, digits: int = 3) -> str:
     return text.number(theta, min(max(digits + math.ceil(further), whole), 16))
 
 
-def question(data: Data, i: int, theta: float, beyond: bool = True, digits: int = 3) -> str:
-    return f"{input_name(data, i)} {'>' if beyond else '≤'} {threshold(data, i, theta, digits)}"
+def question(data: Data, i: int, theta: float, digits: int = 3) -> str:
+    return f"{input_name(data, i)} > {threshold(data, i, theta, digits)}"
 
 
 def answer(data: Data, value: float) -> str:
@@ -58,6 +59,7 @@ def restored(numbers: Floats, data: Data) -> Tree:
     return g
 
 
+@cache
 def capacity(inputs: int, depth: int | None) -> Capacity:
     """The largest N whose 2^N labelings the trees of this depth are not too few to draw.
 

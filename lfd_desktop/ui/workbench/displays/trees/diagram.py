@@ -1,5 +1,6 @@
 """A tree as a diagram. The node under the mouse lights its region on the canvas, and a hovered point its path."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,22 +12,21 @@ from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.models.trees import Tree
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families.trees import questions
-from lfd_desktop.model.families.trees.tree import impurity, tree_of
+from lfd_desktop.model.families.trees.tree import Trees, impurity, tree_of
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.ui import theme
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets import markup
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Extent, Mark
-from lfd_desktop.ui.widgets.markup import Verbatim
 from lfd_desktop.ui.widgets.plot import Plot
 from lfd_desktop.ui.widgets.xspace import class_dots, sticks
-from lfd_desktop.ui.workbench.beside import PlotBeside
+from lfd_desktop.ui.workbench.displays.trees.view import FamilyView
 from lfd_desktop.ui.workbench.selection import Selection
 
 _REACH = 26  # pixels from a node within which the mouse is on it
 _MOST_NODES = 4001  # that are drawn; the first are the highest
-_MOST_LABELS = 200
+_MOST_LABELS = 100
 _FONT = 0.85
 
 
@@ -47,19 +47,20 @@ def layout(g: Tree) -> tuple[Floats, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Tags(Mark):
-    """Words in rounded boxes. One that would cover an earlier one is left out."""
+    """Words in rounded boxes at the first places in view. One that would cover an earlier one is left out."""
 
     x: Floats
     y: Floats
-    words: list[str]
+    words: Callable[[int], str]  # for each place
 
     def paint(self, painter: QPainter, extent: Extent) -> None:
         font, taken = theme.font(_FONT), list[QRectF]()
-        for x, y, words in zip(*extent.pixels(self.x, self.y), self.words, strict=True):
+        across, down = extent.pixels(self.x, self.y)
+        seen = (across >= 0) & (across <= extent.width) & (down >= 0) & (down <= extent.height)
+        for place in np.flatnonzero(seen)[:_MOST_LABELS].tolist():
+            x, y, words = across[place], down[place], self.words(place)
             size = markup.laid_out(words, font).size()
             box = QRectF(x - size.width() / 2 - 3, y - size.height() / 2, size.width() + 6, size.height())
-            if not (0 <= x <= extent.width and 0 <= y <= extent.height):
-                continue
             box.moveLeft(max(min(box.left(), extent.width - box.width() - 1), 1))
             if not any(box.adjusted(-2, -1, 2, 1).intersects(other) for other in taken):
                 taken.append(box)
@@ -69,8 +70,8 @@ class Tags(Mark):
                 markup.write(painter, box.center().x(), y, words, "ink", font, (0.5, 0.5))
 
 
-class TreeDiagram(PlotBeside):
-    needs_weights = False
+class TreeDiagram(FamilyView):
+    family = Trees
 
     def __init__(self, player: Player, selection: Selection) -> None:
         super().__init__(player, selection, Plot("The tree"))
@@ -116,19 +117,18 @@ class TreeDiagram(PlotBeside):
         self._nodes.draw(
             Dots(across[~is_leaf], up[~is_leaf], 0.7 * size, role="ghost"),
             *class_dots(across[is_leaf], up[is_leaf], answers[is_leaf], is_regression, size, names),
-            *self._tags(run, g, named[:_MOST_LABELS], "line"),
+            *self._tags(run, g, named, "line"),
         )
 
     def _tags(self, run: Run, g: Tree, nodes: Ints, role: str) -> list[Mark]:
         data, is_leaf, (across, up) = run.setup.data, g.is_leaf, self._places
-        words: list[str] = [
-            Verbatim(
-                questions.answer(data, g.nodes.answer[node])
-                if is_leaf[node]
-                else questions.question(data, int(g.nodes.i[node]), float(g.nodes.theta[node]), digits=2)
-            )
-            for node in nodes.tolist()
-        ]
+
+        def words(place: int) -> str:
+            node = nodes[place]
+            if is_leaf[node]:
+                return questions.answer(data, g.nodes.answer[node])
+            return questions.question(data, int(g.nodes.i[node]), float(g.nodes.theta[node]), digits=2)
+
         return [Tags(across[nodes], up[nodes], words, role=role)]
 
     def _point_at(self, x: float, y: float) -> None:

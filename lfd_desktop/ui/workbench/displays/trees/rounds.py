@@ -4,23 +4,23 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.families.trees.adaboost import History, margins
+from lfd_desktop.model.families.trees.adaboost import AdaBoost, History, margins
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.ui.jobs import Job
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Rule
 from lfd_desktop.ui.widgets.plot import Plot
-from lfd_desktop.ui.workbench.beside import PlotBeside
+from lfd_desktop.ui.workbench.displays.trees.view import FamilyView
 from lfd_desktop.ui.workbench.selection import Selection
 
 _MOST_POINTS = 1500  # of a curve
 _THICK_UP_TO = 60  # rounds
 
 
-class _OfRounds(PlotBeside):
+class _OfRounds(FamilyView):
     """Keeps the history of the player's run, which a job makes. `draw` is called again as that grows."""
 
-    needs_weights = False
+    family = AdaBoost
 
     def __init__(self, player: Player, selection: Selection, plot: Plot) -> None:
         super().__init__(player, selection, plot)

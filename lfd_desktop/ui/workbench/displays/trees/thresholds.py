@@ -5,20 +5,21 @@ import numpy as np
 from lfd_desktop.core.learning.boosting import errors_by_threshold
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families.trees import questions
+from lfd_desktop.model.families.trees.stump import Stumps
 from lfd_desktop.model.families.trees.tree import tree_of
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.marks import Curve, Dots, Mark
 from lfd_desktop.ui.widgets.plot import Plot
-from lfd_desktop.ui.workbench.beside import PlotBeside
+from lfd_desktop.ui.workbench.displays.trees.view import FamilyView
 from lfd_desktop.ui.workbench.selection import Selection
 
 _MOST_INPUTS = 2  # with more, only the chosen one is drawn: their ranges need not be alike
 _MOST_STEPS = 4000
 
 
-class Thresholds(PlotBeside):
-    needs_weights = False
+class Thresholds(FamilyView):
+    family = Stumps
 
     def __init__(self, player: Player, selection: Selection) -> None:
         super().__init__(player, selection, Plot("E in at every threshold", "threshold θ", "E_in"))
