@@ -28,7 +28,14 @@ _NEEDS_MORE = {
     "Bagged": lambda experiment: change(experiment, {"model.bagged": 3}),
     "Blended": lambda experiment: Blend(experiment).finish().sent(experiment),
 }
-CASES = [(family.__name__, target) for family in FAMILIES for target in ("circle", "sine")]
+
+
+def _suits(family, target):
+    setup = change(Experiment(), {"data.target": target}).setup
+    return not family.learners or any(family.offers(each, setup) for each in family.learners)
+
+
+CASES = [(family.__name__, target) for family in FAMILIES for target in ("circle", "sine") if _suits(family, target)]
 
 
 def example(name, target):
@@ -37,4 +44,5 @@ def example(name, target):
         return _NEEDS_MORE[name](experiment)
     (family,) = [each for each in FAMILIES if each.__name__ == name]
     learner = [{"learner.name": each} for each in family.learners if family.offers(each, experiment.setup)]
-    return change(experiment, {"model.hypothesis": next(iter(family.sets)), **next(iter(learner), {})})
+    chosen = {"model.hypothesis": next(iter(family.sets)), **next(iter(learner), {})}
+    return change(experiment, chosen | {"learner.steps": _QUICK["learner.steps"]})

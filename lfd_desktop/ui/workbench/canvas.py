@@ -40,7 +40,12 @@ class RunCanvas(Canvas):
         run, measured = player.run, player.measured
         if self.kind == "predicted" and measured:
             self.predictions = run.scores(measured.g)
-        self.show_points()
+        areas = display_of(run.family).areas(self, measured) if measured and measured.e_in.n else None
+        if areas is None:
+            self.is_new("areas")
+            self.show_points()
+        elif self.is_new("areas", self.data, self.pair, self.shrink, areas[0].tobytes()):
+            self.show_weighted(*areas)
         if self.is_new("pins", document.experiment.pins, self.extent, self.data.columns):
             self.thin.draw(*self._ghosts())
         if measured is None or (measured.g.is_blank and not (measured.e_in.n and document.shows("timeline"))):
@@ -74,7 +79,7 @@ class RunCanvas(Canvas):
                 bars = sticks(across, up, across, run.scores_on(g, run.train)[0])
                 under = [Curve(*bars, 1.5 if len(up) < 200 else 1, role="minus", label="residual")]
         elif measured.g.is_blank:
-            said = "w = 0 gets every point wrong" if run.family.linear else "With no member yet, every point is wrong"
+            said = f"{'w = 0' if run.family.linear else 'A score of 0 everywhere'} gets every point wrong"
             rings = [Note(1, 1, said, (1, 0), True, True, role="muted")]
         else:
             missed = np.flatnonzero(self.data.points.held)[measured.e_val.errors > 0]
