@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from lfd_desktop.files import disk
-from lfd_desktop.files.tables.grid import SPLIT
-from lfd_desktop.files.tables.roles import HELD, TRAINS
+from lfd_desktop.files.tables.grid import HELD, SPLIT, TRAINS
 from lfd_desktop.model.runs.curves import Curves
 from lfd_desktop.model.settings.setup import Data
 

@@ -6,13 +6,9 @@ from typing import NamedTuple
 
 from lfd_desktop.core.work import finish
 from lfd_desktop.files import disk, documents, lessons, own_learner
-from lfd_desktop.files.reading import Imported, interpret, read_test
-from lfd_desktop.files.tables.account import joined
+from lfd_desktop.files.imported import Imported
 from lfd_desktop.files.tables.answers import Reading
-from lfd_desktop.files.tables.formats import grid_of, grid_of_text
 from lfd_desktop.files.tables.grid import Grid
-from lfd_desktop.files.tables.matching import match
-from lfd_desktop.files.tables.table import table_of
 from lfd_desktop.model.edits import OPENING_SCENE, Changes, change
 from lfd_desktop.model.labs.descent.settings import with_own_flags
 from lfd_desktop.model.settings import gestures, limits
@@ -60,6 +56,9 @@ def resolve(request: Request) -> Imported:
         every = ",".join(f"#{i}" for i in range(1, len(request.arrays.rest)))
         request = request._replace(reading=put(request.reading, {"inputs": every}))
     if request.is_table:
+        from lfd_desktop.files.reading import interpret  # most starts read no table, so none of the reader is loaded
+        from lfd_desktop.files.tables.table import table_of
+
         with disk.naming(request.name):
             opened = interpret(table_of(grid_of_request(request), request.reading), request.reading, request.name)
     elif request.path is None:
@@ -74,6 +73,8 @@ def resolve(request: Request) -> Imported:
 
 
 def grid_of_request(request: Request) -> Grid:
+    from lfd_desktop.files.tables.formats import grid_of, grid_of_text
+
     if request.arrays:
         return request.arrays
     if request.path:
@@ -128,15 +129,8 @@ def apply(request: Request, opened: Imported) -> Imported:
     experiment = change(experiment, changes)
     for path in () if experiment.data.known else request.changes.keys() & {"data.n", "data.noise"}:
         raise Refusal("N and noise apply only to a known target.", path)
-    if test_file := request.test or (request.path if reading.test_sheet else None):
-        test = read_test(test_file, experiment.data, reading)
-        replaced = "It replaces the earlier test rows." if experiment.data.test else ""
-        experiment = gestures.with_test(experiment, test.points, test_file.name)
-        how = joined(how, f"Test set from {test_file.name}: {test.how}", replaced)
-        warning = joined(warning, test.warning and f"{test_file.name}: {test.warning}")
-    if request.test_arrays:
-        test = match(table_of(request.test_arrays, Reading()), experiment.data)
-        experiment, warning = gestures.with_test(experiment, test.points), joined(warning, test.warning)
+    if request.test or reading.test_sheet or request.test_arrays:
+        experiment, how, warning, _ = _with_test(request, Imported(experiment, how, warning))
     if request.validating:
         if "data.validate" in changes:
             raise Refusal("Give the validation rows or their number, not both.", "data.validate")
@@ -150,3 +144,24 @@ def apply(request: Request, opened: Imported) -> Imported:
             raise Refusal(trace.problem)
         experiment = put(experiment, {"learner.own": trace})
     return Imported(experiment, how, warning, lesson)
+
+
+def _with_test(request: Request, opened: Imported) -> Imported:
+    from lfd_desktop.files.reading import read_test
+    from lfd_desktop.files.tables.account import joined
+    from lfd_desktop.files.tables.matching import match
+    from lfd_desktop.files.tables.table import table_of
+
+    data, file = opened.experiment.data, request.test or request.path
+    if request.test_arrays:
+        name, test = "Test arrays", match(table_of(request.test_arrays, Reading()), data)
+    elif file:
+        name, test = file.name, read_test(file, data, request.reading)
+    else:
+        return opened
+    replaced = "It replaces the earlier test rows." if data.test else ""
+    return Imported(
+        gestures.with_test(opened.experiment, test.points, name),
+        joined(opened.how, f"Test set from {name}: {test.how}", replaced),
+        joined(opened.warning, test.warning and f"{name}: {test.warning}"),
+    )

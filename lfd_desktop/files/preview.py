@@ -4,8 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from lfd_desktop.files import opening
+from lfd_desktop.files.imported import Imported
 from lfd_desktop.files.opening import Request
-from lfd_desktop.files.reading import Imported, interpret
+from lfd_desktop.files.reading import interpret
 from lfd_desktop.files.tables.column import Column
 from lfd_desktop.files.tables.grid import Grid, WhichSheet
 from lfd_desktop.files.tables.label import WhichLabel, label_of

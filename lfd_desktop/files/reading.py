@@ -2,24 +2,22 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from lfd_desktop.core.arrays import Mask
 from lfd_desktop.files import disk
+from lfd_desktop.files.imported import Imported
 from lfd_desktop.files.tables import account, matching
 from lfd_desktop.files.tables.answers import Reading
 from lfd_desktop.files.tables.column import Column
 from lfd_desktop.files.tables.formats import grid_of
-from lfd_desktop.files.tables.grid import CATEGORICAL, INPUT, SPLIT, WhichSheet
+from lfd_desktop.files.tables.grid import CATEGORICAL, HELD, INPUT, SPLIT, TESTS, WhichSheet
 from lfd_desktop.files.tables.label import is_regression, label_of, with_classes
 from lfd_desktop.files.tables.points import input_names, rows_of
-from lfd_desktop.files.tables.roles import HELD, TESTS, Role, roles_of, rows_of_parts
+from lfd_desktop.files.tables.roles import Role, roles_of, rows_of_parts
 from lfd_desktop.files.tables.table import Table, table_of
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.lessons.lesson import Lesson
-from lfd_desktop.model.report import Report
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.checks import check_setup
 from lfd_desktop.model.settings.experiment import Experiment
@@ -30,18 +28,6 @@ from lfd_desktop.model.settings.schema import put
 from lfd_desktop.model.settings.setup import Data, Learner
 
 UNSCALED = 20  # inputs that all lie within ± this are used as they are
-
-
-class Imported(NamedTuple):
-    experiment: Experiment
-    how: str  # a line that says how the table was read
-    warning: str  # the rows that were left out, if any
-    lesson: Lesson | None = None  # whose first step the experiment is
-
-    def json_of(self, report: Report) -> dict[str, Any]:
-        """The report's values, with what there is to say about the reading."""
-        notes = [*filter(None, [self.warning]), *report.values["notes"]]
-        return {**report.values, "notes": notes, "read_as": self.how or None}
 
 
 def interpret(table: Table, reading: Reading, source: str) -> Imported:

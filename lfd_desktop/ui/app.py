@@ -9,8 +9,8 @@ from pathlib import Path
 
 from lfd_desktop.core.work import finish
 from lfd_desktop.files import disk, documents, opening
+from lfd_desktop.files.imported import Imported
 from lfd_desktop.files.opening import Request
-from lfd_desktop.files.reading import Imported
 from lfd_desktop.model.explain import notes
 from lfd_desktop.model.families import family_of
 from lfd_desktop.model.settings.experiment import Experiment

@@ -11,8 +11,8 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QFileDialog, QHBoxLayout, QMenu, QMessageBox, QWidget
 
 from lfd_desktop.files import disk, documents, lessons, opening
+from lfd_desktop.files.imported import Imported
 from lfd_desktop.files.opening import Request
-from lfd_desktop.files.reading import Imported, read_test
 from lfd_desktop.files.samples import SAMPLES
 from lfd_desktop.files.tables.answers import Reading
 from lfd_desktop.files.tables.grid import WhichSheet
@@ -120,6 +120,8 @@ class FileMenu(QObject):
             self.open_test(Path(name))
 
     def open_test(self, path: Path, sheet: str = "") -> None:
+        from lfd_desktop.files.reading import read_test
+
         reading = put(self._table[0].reading if self._table else Reading(), {"test_sheet": sheet})
         try:
             test, how, warning = read_test(path, self.document.experiment.data, reading)

@@ -1,10 +1,10 @@
 """The sentences that say how a table was read. Every row and column that is not used is in them."""
 
 from lfd_desktop.files.tables.column import Column
-from lfd_desktop.files.tables.grid import CATEGORICAL, INPUT, LEFT_OUT
+from lfd_desktop.files.tables.grid import CATEGORICAL, INPUT, LEFT_OUT, on_lines
 from lfd_desktop.files.tables.numbers import looks_like_number
 from lfd_desktop.files.tables.roles import Role
-from lfd_desktop.files.tables.table import Table, on_lines
+from lfd_desktop.files.tables.table import Table
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings.layout import Layout
 

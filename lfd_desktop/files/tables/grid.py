@@ -18,6 +18,7 @@ Cells = NDArray[np.object_]
 HEAD = 120  # rows that decide the layout
 WIDEST = 1_000  # columns, among which the inputs can still be chosen
 LABEL, INPUT, CATEGORICAL, SPLIT, LEFT_OUT = "label", "input", "categorical", "split", "left out"
+HELD, TRAINS, TESTS = "validation", "training", "test"  # in the split's column
 
 
 class Declared(NamedTuple):
@@ -126,3 +127,10 @@ def grid_of_columns(
 
 def label_last(inputs: int) -> dict[int, Declared]:
     return dict.fromkeys(range(inputs), Declared(INPUT)) | {inputs: Declared(LABEL)}
+
+
+def on_lines(lines: Ints | list[int], noun: str = "line") -> str:
+    """Such as "lines 3, 8–20 and 5 more"."""
+    runs = np.split(np.asarray(lines), np.flatnonzero(np.diff(lines) != 1)[:10] + 1)
+    shown = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 10 else ", ".join(map(str, run)) for run in runs[:10])
+    return f"{noun}{'s' * (len(lines) > 1)} {shown}" + (f" and {len(runs[10]):,} more" if len(runs) > 10 else "")

@@ -7,8 +7,9 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Mask
 from lfd_desktop.files.tables.column import Column, class_key
+from lfd_desktop.files.tables.grid import on_lines
 from lfd_desktop.files.tables.roles import is_yes_or_no
-from lfd_desktop.files.tables.table import Table, on_lines
+from lfd_desktop.files.tables.table import Table
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings.layout import Layout
 from lfd_desktop.model.settings.limits import Refusal

@@ -8,11 +8,10 @@ import numpy as np
 from lfd_desktop.core.arrays import Ints
 from lfd_desktop.files.tables.answers import NONE, Reading
 from lfd_desktop.files.tables.column import FEW, MOST_CATEGORIES, Column, class_key
-from lfd_desktop.files.tables.grid import CATEGORICAL, INPUT, LABEL, LEFT_OUT, SPLIT
+from lfd_desktop.files.tables.grid import CATEGORICAL, HELD, INPUT, LABEL, LEFT_OUT, SPLIT, TESTS, TRAINS
 from lfd_desktop.files.tables.table import Table
 from lfd_desktop.model.settings.limits import Refusal
 
-HELD, TRAINS, TESTS = "validation", "training", "test"
 CHOSEN, DECLARED = "your choice", "marked so in the file"
 EMPTY, MOSTLY_EMPTY, CONSTANT, FREE_TEXT = "empty", "mostly empty", "constant", "free text"
 RECORD_NUMBER, MANY_VALUES = "a record number", "text with too many values"

@@ -9,7 +9,7 @@ from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.files.tables import numbers
 from lfd_desktop.files.tables.answers import Reading
 from lfd_desktop.files.tables.column import Column, name_key, spelled, tidy_name
-from lfd_desktop.files.tables.grid import Cells, Declared, Grid, Spellings
+from lfd_desktop.files.tables.grid import Cells, Declared, Grid, Spellings, on_lines
 from lfd_desktop.files.tables.header import Header, head_of, header_of, usual_width
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings import limits
@@ -102,13 +102,6 @@ def _without_totals(grid: Grid) -> tuple[Grid, int]:
     else:
         return grid, 0
     return shorter._replace(lines=grid.lines[:-1]), int(grid.lines[-1])
-
-
-def on_lines(lines: Ints | list[int], noun: str = "line") -> str:
-    """Such as "lines 3, 8–20 and 5 more"."""
-    runs = np.split(np.asarray(lines), np.flatnonzero(np.diff(lines) != 1)[:10] + 1)
-    shown = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 10 else ", ".join(map(str, run)) for run in runs[:10])
-    return f"{noun}{'s' * (len(lines) > 1)} {shown}" + (f" and {len(runs[10]):,} more" if len(runs) > 10 else "")
 
 
 def _repeats_of_header(grid: Grid, header: Header) -> Ints:

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from lfd_desktop.files import opening
+from lfd_desktop.files.imported import Imported
 from lfd_desktop.files.opening import Request
 from lfd_desktop.files.preview import preview_of
-from lfd_desktop.files.reading import Imported
 from lfd_desktop.files.tables.answers import Reading
 from lfd_desktop.files.tables.grid import LABEL, SPLIT
 from lfd_desktop.model.settings.limits import Refusal

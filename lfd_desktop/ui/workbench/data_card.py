@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lfd_desktop.core.data.targets import TARGETS
-from lfd_desktop.files.tables.table import on_lines
+from lfd_desktop.files.tables.grid import on_lines
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.setup import OWN_BOUNDARY, OWN_POINTS, TARGET_TITLES, validation_share
