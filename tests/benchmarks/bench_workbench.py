@@ -8,10 +8,11 @@ from tests.benchmarks.orange import orange
 from tests.benchmarks.timing import Row, median_seconds, paint, window_with
 
 CIRCLE = {"data.target": "circle", "data.noise": 0.1}
+LOGISTIC = {"model.order": 5, "learner.name": "solve"}
 
 
-def click(n):
-    with window_with(CIRCLE | {"data.n": n, "model.order": 5, "learner.name": "solve"}) as window:
+def click(n, model=LOGISTIC):
+    with window_with(CIRCLE | {"data.n": n} | model) as window:
         canvas = window.workbench.canvas
         spots = np.random.default_rng(0).uniform(-1, 1, (16, 2))
 
