@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 
 from lfd_desktop.core.arrays import Floats
+from lfd_desktop.core.data.e_out import NODES
 from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families.linear.optima import Optima
@@ -16,6 +17,7 @@ from lfd_desktop.ui.playhead import Playhead
 
 _AT_ONCE = 0.045  # seconds of learning before an edit is drawn
 _IDLE_MS = 600
+_ROUGH_NODES, _IN_A_FRAME = 100, 0.002  # for E_out in playback, where all the nodes would take more seconds than this
 
 
 class Player(Playhead):
@@ -27,6 +29,7 @@ class Player(Playhead):
         super().__init__(document, "step", document)
         self.run = Run(document.experiment.setup)
         self._measured: Measurements | None = None
+        self._is_rough = False
         self._shown: tuple[object, bool, Measurements | None] = None, True, None
         self._optimum: tuple[Run | None, Floats | None] = None, None
         self._investigated: Run | None = None
@@ -46,6 +49,15 @@ class Player(Playhead):
         return self.run.last
 
     @property
+    def t(self) -> int:
+        """With no step wanted it is the run's answer, which comes before the last step if it stopped early."""
+        return self.run.answer if self.wanted is None else super().t
+
+    @property
+    def at_end(self) -> bool:
+        return self.complete and (self.wanted is None or self.t == self.last)
+
+    @property
     def limit(self) -> int:
         return self.run.last if self.run.finished else self.run.algorithm.limit
 
@@ -55,13 +67,18 @@ class Player(Playhead):
 
     @property
     def true_measured(self) -> Measurements | None:
-        """Of the step on screen. An E_out that takes long is pending until a job has found it."""
+        """Of the step on screen. An E_out that takes long is rough in playback, or pending until a job has found it."""
         run, t, known = self.run, self.t, self._measured
         if t < 0:
             return None
-        slow, is_new = run.is_e_out_slow(run.g(t)), known is None or known.run is not run or known.t != t
+        g, is_new = run.g(t), known is None or known.run is not run or known.t != t
+        if self.playing and g.effort * _ROUGH_NODES**2 < 2 * _IN_A_FRAME < 2 * g.effort * NODES**2:
+            if is_new:
+                self._measured, self._is_rough = measure(run, t, run.e_out(g, _ROUGH_NODES)), True
+            return self._measured
+        slow, is_new, self._is_rough = run.is_e_out_slow(g), is_new or self._is_rough, False
         if is_new and slow:
-            self._judging.start(in_one_step(run.e_out, run.g(t)), heavy=True)
+            self._judging.start(in_one_step(run.e_out, g), heavy=True)
         if is_new or (known and known.e_out is text.PENDING and not slow):
             self._measured = measure(run, t, text.PENDING if slow else None)
         return self._measured
@@ -113,7 +130,11 @@ class Player(Playhead):
 
     def seek(self, t: int | None) -> None:
         self.learning.hurry(2 * _AT_ONCE, lambda: t is not None and self.run.last > t)
-        super().seek(t)
+        if t is None or t < self.last or self.run.stopped_early is None:
+            super().seek(t)
+        else:  # the last step is not the end, which is the answer
+            self.document.move(self.path, self.last)
+            self.announce()
 
     def set_by_hand(self, make: Callable[[Experiment], Experiment], gesture: Hashable = None) -> bool:
         """Make an edit that sets the starting weights, and show step 0, where they are."""

@@ -8,6 +8,7 @@ from lfd_desktop.core.theory.clopper_pearson import exact_interval
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.runs.measurements import Measure, Measurements
 from lfd_desktop.model.settings.experiment import Bounds
+from lfd_desktop.model.settings.schema import put
 from lfd_desktop.model.settings.setup import Data
 
 SQUARED_ERROR = "These bounds are for errors between 0 and 1. Squared error has no ceiling, so none of them applies."
@@ -45,6 +46,7 @@ def guarantees_of(measured: Measurements, settings: Bounds) -> Guarantees | None
     on_test = bool(measured.e_test.n and not measured.e_val.n)
     held, name = (measured.e_test, "E_test") if on_test else (measured.e_val, "E_val")
     both = measured.e_test.n and measured.e_val.n
+    settings_of_vc, settings = settings, put(settings, {"models": settings.models * measured.run.compared})
     if_random = _RANDOM_ROWS if on_test else _if_random(data)
     spent = "" if on_test or not held.n else measured.run.family.spent
     return Guarantees(
@@ -52,7 +54,7 @@ def guarantees_of(measured: Measurements, settings: Bounds) -> Guarantees | None
         _withdrawn("Exact", spent) or _exact(held, settings),
         _withdrawn("Union", spent) or _union(held, name, settings, if_random),
         _hoeffding("Test set", measured.e_test, "E_test", settings, 1, _RANDOM_ROWS) if both else None,
-        _vc(measured, settings, _if_random(data)),
+        _vc(measured, settings_of_vc, _if_random(data)),
         _fixed(measured.e_in.n, settings),
     )
 

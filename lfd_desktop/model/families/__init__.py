@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from lfd_desktop.model.families.family import Family
 from lfd_desktop.model.families.linear.family import LinearModels
 from lfd_desktop.model.families.neighbours import NearestNeighbours
+from lfd_desktop.model.families.networks.family import Networks
 from lfd_desktop.model.families.votes import Bagged, Blended
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import Setting
@@ -18,6 +19,7 @@ FAMILIES: list[type[Family]] = [
     Bagged,  # first, since it wraps any of the others
     LinearModels,
     NearestNeighbours,
+    Networks,
     Blended,
 ]
 

@@ -48,8 +48,8 @@ class Measurements(NamedTuple):
 
 @np.errstate(all="ignore")
 def measure(run: Run, t: int | None = None, instead_of_e_out: float | None = None) -> Measurements:
-    """At step t, or at the last step made. Where E_out is not needed yet, `text.PENDING` may stand in."""
-    t = run.last if t is None else min(t, run.last)
+    """At step t, or at the run's answer. Where E_out is not needed yet, `text.PENDING` may stand in."""
+    t = run.answer if t is None else min(t, run.last)
     g, is_regression = run.g(t), run.setup.data.is_regression
 
     def on(sample: Sample) -> Measure:

@@ -10,16 +10,19 @@ from lfd_desktop.core.data.e_out import NODES
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.learning.learner import REASONS, Frame
-from lfd_desktop.core.models.hypotheses import Hypotheses
-from lfd_desktop.core.work import Watcher, Work, finish
+from lfd_desktop.core.learning.replay import Replay, Replayed
+from lfd_desktop.core.models.hypotheses import Hypotheses, joined
+from lfd_desktop.core.work import Watcher, Work, as_part, finish
 from lfd_desktop.model.explain import notes
 from lfd_desktop.model.families import family_of
-from lfd_desktop.model.runs.measuring import sample_of, true_errors
+from lfd_desktop.model.families.stepping import STOP_EARLY
+from lfd_desktop.model.runs.measuring import errors, in_parts, sample_of, true_errors
 from lfd_desktop.model.settings.points import Points
 from lfd_desktop.model.settings.sampling import target_of
 from lfd_desktop.model.settings.setup import Setup
 
-_REMEMBERED = 2000
+_REMEMBERED = 500
+_SCORING_SECONDS = 0.004
 
 
 class Run:
@@ -32,7 +35,8 @@ class Run:
         self.train, self.validation = sample_of(points[self.train_rows]), sample_of(points[points.held])
         self.test = sample_of(data.test or Points.none(data.inputs))
         self.algorithm, self.cost = self.family.algorithm, self.family.cost(len(points) + self.test.n)
-        self.frames: list[Frame] = []
+        self.frames: list[Frame] | Replay = []
+        self.stopped_early: int | None = None  # the step with the lowest E_val, where that is to be the answer
         self.finished = False
         self.stopped: str | None = None  # stays None with nothing to train on
         self.remarks: list[str] = []
@@ -43,6 +47,16 @@ class Run:
     @property
     def last(self) -> int:
         return len(self.frames) - 1
+
+    @property
+    def answer(self) -> int:
+        """The step to show when none is asked for."""
+        return self.last if self.stopped_early is None else self.stopped_early
+
+    @property
+    def compared(self) -> int:
+        """How many hypotheses were judged on the validation points to find the answer."""
+        return 1 if self.stopped_early is None else self.last + 1
 
     @property
     def heavy(self) -> bool:
@@ -68,22 +82,40 @@ class Run:
                     if isinstance(step := next(steps), Frame):
                         if not self.frames:  # the first scores can be slow, and this may be a worker's thread
                             self.scores(step.g)
-                        self.frames.append(step)
+                        self._keep(step)
                     yield step.share if isinstance(step, Frame) else step
             except StopIteration as end:
                 self.stopped = REASONS[end.value.stopped[0]]
         else:
-            self.frames.append(Frame(self.family.untrained()))
+            self._keep(Frame(self.family.untrained()))
+        if self.train.n and self.validation.n and STOP_EARLY.of(self.setup) and STOP_EARLY.path in self.family.uses:
+            self.stopped_early = yield from as_part(1, 0, self._lowest_e_val())
         self.remarks = notes.oddities(self)
         self.finished = True
+
+    def _keep(self, frame: Frame) -> None:
+        if isinstance(frame, Replayed):
+            self.frames = frame.frames
+        elif isinstance(self.frames, list):
+            self.frames.append(frame)
+
+    def _lowest_e_val(self) -> Work[int]:
+        """The first step that has it."""
+        steps = range(self.last + 1)
+
+        def e_val(some: slice) -> Floats:
+            return errors(joined([self.g(t) for t in steps[some]]), self.validation, self.setup.data.is_regression)
+
+        each = self.cost.total / len(steps) + self.validation.n * self.cost.score + 3e-5
+        return int((yield from in_parts(e_val, len(steps), 1 + int(_SCORING_SECONDS / each))).argmin())
 
     def finish(self, watch: Watcher | None = None) -> Self:
         finish(self.grow(), watch)
         return self
 
     def g(self, t: int | None = None) -> Hypotheses:
-        """The answer at step t, or at the last step made."""
-        return self.frames[self.last if t is None else min(t, self.last)].g
+        """The answer at step t, or else the run's own answer so far."""
+        return self.frames[self.answer if t is None else min(t, self.last)].g
 
     def current(self, t: int) -> Hypotheses:
         """What the learner is working on, which for the pocket is not its answer."""

@@ -73,6 +73,9 @@ class View(Group, frozen=True):
     ] = "nothing"
     first: Annotated[int, Setting("Across", "The feature on the horizontal axis", 0, limits.FEATURES - 1)] = 1
     second: Annotated[int, Setting("Up", "The feature on the vertical axis", 0, limits.FEATURES - 1)] = 2
+    units: Annotated[
+        bool, Setting("Draw layer 1 among the points", "Where each first-layer unit's signal is 0", flag="unit-lines")
+    ] = False
     curves: Annotated[
         str, Setting("Curves", "What the timeline plots", choices={"errors": "Errors", "loss": "Loss"})
     ] = "errors"

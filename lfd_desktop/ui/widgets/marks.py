@@ -99,7 +99,7 @@ class Curve(Mark):
             painter.drawPath(pg.arrayToQPath(x, y, connect="finite"))
             return
         ends = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])  # separate segments paint ten times faster than a path
-        _draw_many(painter, QLineF, ends[np.isfinite(ends).all(axis=1)])
+        draw_many(painter, QLineF, ends[np.isfinite(ends).all(axis=1)])
 
     def swatch(self, painter: QPainter, width: float, height: float) -> None:
         shown = replace(self, x=(0, 1), y=(0.5, 0.5), alpha=max(self.alpha, 0.6))
@@ -151,7 +151,7 @@ class Dots(Mark):
         fragments = np.empty((len(x), 10))
         fragments[:] = 0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1
         fragments[:, 0], fragments[:, 1] = np.round(x * ratio) / ratio, np.round(y * ratio) / ratio
-        _draw_many(painter, QPainter.PixmapFragment, fragments, stamp)
+        draw_many(painter, QPainter.PixmapFragment, fragments, stamp)
 
     def swatch(self, painter: QPainter, width: float, height: float) -> None:
         shown = replace(self, x=0.5, y=0.5, size=12 if self.fill == "ring" else 9, alpha=max(self.alpha, 0.6))
@@ -174,7 +174,7 @@ class Bars(Mark):
         edges[:, 2:] -= edges[:, :2]
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour(self.role, self.alpha))
-        _draw_many(painter, QRectF, edges)
+        draw_many(painter, QRectF, edges)
 
 
 @dataclass(frozen=True, eq=False)
@@ -266,7 +266,7 @@ def _is_raster(painter: QPainter) -> bool:
     return painter.paintEngine().type() == QPaintEngine.Type.Raster
 
 
-def _draw_many(painter: QPainter, kind: type, rows: Floats, *more: QPixmap) -> None:
+def draw_many(painter: QPainter, kind: type, rows: Floats, *more: QPixmap) -> None:
     if len(rows):
         array = PrimitiveArray(kind, rows.shape[1])
         array.resize(len(rows))

@@ -119,14 +119,12 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
     card.setting("learner.eta", uses("learner.eta"))
     if player:
         rate = Text("", "muted", "small")
-        card.add(
-            rate, lambda e: uses("learner.eta")(e) and e.learner.eta is None and player.run.family.linear, "learner.eta"
-        )
+        card.add(rate, lambda e: uses("learner.eta")(e) and e.learner.eta is None and not BAGGED.of(e), "learner.eta")
         player.changed.connect(lambda: rate.say(_automatic_rate(player)))
         rate.say(_automatic_rate(player))
     card.setting("learner.steps", uses("learner.steps"))
     card.sentence(_by_hand, key="learner.start")
-    more = card.fold("More", uses("learner.start"))
+    more = card.fold("More", lambda e: uses("learner.start")(e) or uses("learner.pick")(e))
     for path in ("learner.start", "learner.pick", "learner.unit_step"):
         more.setting(path, uses(path))
     return card

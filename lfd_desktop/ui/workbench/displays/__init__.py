@@ -3,9 +3,11 @@
 from lfd_desktop.model.families.family import Family
 from lfd_desktop.ui.workbench.displays.display import Display
 from lfd_desktop.ui.workbench.displays.linear.display import LinearDisplay
+from lfd_desktop.ui.workbench.displays.networks.display import NetworkDisplay
 
 DISPLAYS: list[Display] = [
     LinearDisplay(),
+    NetworkDisplay(),
 ]
 
 

@@ -1,0 +1,1 @@
+"""Neural networks on any Φ, trained by backpropagation."""

@@ -1,0 +1,35 @@
+"""Settings that any family which learns in steps may list as its own. Asking for one chooses no family."""
+
+from lfd_desktop.core.learning.optimizers import OPTIMIZERS
+from lfd_desktop.model.settings import limits
+from lfd_desktop.model.settings.schema import Setting
+
+AUTOMATIC = "auto"
+BATCH = Setting(
+    "Batch",
+    "The points in a step of sgd; automatic leaves it to the model",
+    1,
+    limits.ROWS,
+    flag="batch",
+    slider=(1, 500),
+    log=True,
+    path="learner.batch",
+    kind=int,
+    optional=True,
+)
+OPTIMIZER = Setting(
+    "Optimizer",
+    "How a gradient becomes a step; automatic leaves it to the model",
+    choices={AUTOMATIC: "Automatic", **{name: each.title for name, each in OPTIMIZERS.items()}},
+    flag="optimizer",
+    path="learner.optimizer",
+    default=AUTOMATIC,
+)
+STOP_EARLY = Setting(
+    "Stop at the lowest E_val",
+    "Answer with the first step that does best on the validation points",
+    flag="stop-early",
+    path="learner.stop_early",
+    kind=bool,
+    default=False,
+)
