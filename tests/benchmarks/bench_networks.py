@@ -10,10 +10,11 @@ from lfd_desktop.core.data.targets import circle, draw
 from lfd_desktop.core.work import finish
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.families import family_of
+from lfd_desktop.model.families.networks.by_hand import start_from
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Experiment
 from tests.benchmarks.bench_workbench import frame
-from tests.benchmarks.timing import Row, median_seconds, window_with
+from tests.benchmarks.timing import Row, median_seconds, settle, window_with
 
 CIRCLE = {"data.target": "circle", "data.n": 250}
 EPOCHS = CIRCLE | {"model.hidden": "8,8", "learner.batch": 10, "learner.steps": 2500, "learner.pick": "shuffled"}
@@ -37,6 +38,9 @@ def measure():
         plain = frame(window)
     with window_with(CIRCLE | {"model.hidden": "8,8,8,8,8,8"}) as window:
         yield Row("Frame with six layers of eight and their pictures", frame(window), plain, "A plain frame", 0.5)
+        window.document.edit(lambda experiment: start_from(experiment, window.player.run.g().numbers()))
+        settle(window)
+        yield Row("The same once trained, with wider edges", frame(window), plain, "A plain frame", 0.5)
     run = Run(change(Experiment(), CIRCLE | {"model.hidden": "32,32,32", "learner.steps": 100_000}).setup).finish()
     yield Row("Jump to any of 100,000 steps, 2-32-32-32-1", median_seconds(lambda i: run.g(i * 3571), 20))
     kept, whole = run.frames.bytes_kept / 1e6, 100_001 * run.g().numbers().nbytes / 1e6

@@ -59,7 +59,7 @@ class NetworkTraining(Algorithm):
                 fit.stopped[b] = DIVERGED if diverged[i, b] else CONVERGED if converged[i, b] else LIMIT
             if runs == 1:
                 replay.add(state, weights[: fit.steps[0] + 1 - t] if fit.steps[0] >= 0 else weights, after)
-                yield Replayed(replay[-1].g, share, frames=replay)
+                yield Replayed(replay[-1].g, share, frames=replay, points=descent.minibatches.size)
             else:
                 yield share
             if fit.steps.min() >= 0:
@@ -97,7 +97,10 @@ class NetworkTraining(Algorithm):
         if schedule.optimizer == "adam":
             eta = np.full(len(sample.y), 0.02 * min(1, (16 / max(sum(architecture.hidden), 1)) ** 0.75))
         else:
-            spread = (_mean_square(sample.z) + sum(architecture.hidden) / 2) * np.maximum(np.abs(sample.y).max(-1), 1)
+            # To reach a large y, each of L unbounded layers grows by its L-th root, and the others' growth steepens it.
+            layers = len(architecture.hidden) + 1 if architecture.activation in ("relu", "linear") else 2
+            growth = np.maximum(np.abs(sample.y).max(axis=-1), 1) ** (2 - 2 / layers if architecture.hidden else 0)
+            spread = (_mean_square(sample.z) + sum(architecture.hidden) / 2) * growth
             decay = 0 if schedule.objective.l1 else 2 * schedule.objective.lam / sample.n
             eta = 1 / (max(schedule.objective.loss.curvature, 0.5) * spread + decay)
             eta *= 2 * (1 - MOMENTUM) if schedule.optimizer == "momentum" else 1

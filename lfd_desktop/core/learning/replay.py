@@ -78,6 +78,7 @@ class Replayed(Frame):
     """The latest frame, which stands for all those before it."""
 
     frames: Replay
+    points: int  # that each step sees
 
 
 def _bytes(arrays: State) -> int:

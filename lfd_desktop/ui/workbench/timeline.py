@@ -68,7 +68,7 @@ class CurvePlot(Plot):
 
     def _cost(self, run: Run) -> int:
         """The length of one step along the axis."""
-        return max(len(run.train_rows), 1) if self._view.per_example and run.family.reads_all_points else 1
+        return run.points_in_a_step if self._view.per_example else 1
 
     def _shown(self) -> dict[str, tuple[str, str]]:
         names, run = self.curves.names(self._view.target), self.curves.run
