@@ -95,7 +95,9 @@ class NetworkTraining(Algorithm):
         if schedule.eta is not None:
             return np.full(len(sample.y), schedule.eta)
         if schedule.optimizer == "adam":
-            eta = np.full(len(sample.y), 0.02 * min(1, (16 / max(sum(architecture.hidden), 1)) ** 0.75))
+            # It moves every weight by about η, which adds up over many units, and over large inputs.
+            usual = 0.02 * min(1, (16 / max(sum(architecture.hidden), 1)) ** 0.75)
+            eta = usual * np.minimum(1, 4 / np.sqrt(_mean_square(sample.z)))
         else:
             # To reach a large y, each of L unbounded layers grows by its L-th root, and the others' growth steepens it.
             layers = len(architecture.hidden) + 1 if architecture.activation in ("relu", "linear") else 2

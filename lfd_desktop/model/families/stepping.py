@@ -26,8 +26,8 @@ OPTIMIZER = Setting(
     default=AUTOMATIC,
 )
 STOP_EARLY = Setting(
-    "Stop at the lowest E_val",
-    "Answer with the first step that does best on the validation points",
+    "Stop early, by validation",
+    "Answer with the first step that has the lowest E_val",
     flag="stop-early",
     path="learner.stop_early",
     kind=bool,

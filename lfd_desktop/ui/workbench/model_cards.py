@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families import FAMILIES, family_of, own_settings
+from lfd_desktop.model.families.networks.settings import INPUTS
 from lfd_desktop.model.families.votes import BAGGED, DRAWS
 from lfd_desktop.model.report import describe_size
 from lfd_desktop.model.settings import expressions
@@ -97,6 +98,7 @@ def hint(path: str) -> Callable[[Experiment], str]:
 def hypothesis_card(document: Document, title: str = "2  HYPOTHESIS SET") -> Card:
     card, custom = Card(document, title), uses("model.features")
     card.add(Choice(document, "model.hypothesis", "", _hypotheses))
+    card.setting(INPUTS.path, uses(INPUTS.path))  # it decides which of the next rows apply
     card.add(_OrderSlider(document, "model.order"), uses("model.order"))
     card.setting("model.basis", uses("model.basis"))
     card.add(Entry(document, "model.features", ""), custom).field.setPlaceholderText("x1^2, abs(x1-x2), sin(pi*x1)")
@@ -131,7 +133,10 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
 
 
 def _add_own_settings(card: Card, group: str) -> None:
-    for path in sorted((each.path for each in own_settings(group)), key=lambda path: path in (BAGGED.path, DRAWS.path)):
+    for path in sorted(
+        (each.path for each in own_settings(group) if each != INPUTS),
+        key=lambda path: path in (BAGGED.path, DRAWS.path),
+    ):
         card.setting(path, uses(path))
         card.sentence(hint(path), key=path)
 

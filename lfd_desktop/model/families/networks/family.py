@@ -59,7 +59,7 @@ class Networks(Family):
     sets = {"network": "Neural network"}
     learners = {name: RULES[name].title for name in ("sgd", "gd")}
     settings = (INPUTS, HIDDEN, ACTIVATION, OPTIMIZER, BATCH, INIT_RANGE, BY_HAND, STOP_EARLY)
-    views = {"network": "The network", "backprop": "Backpropagation", "starts": "100 starts"}
+    views = {"network": "The network", "backprop": "Backprop", "starts": "100 starts"}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
