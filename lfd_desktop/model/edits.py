@@ -126,7 +126,7 @@ def _points_follow(data: Data, moved: set[str], n_before: int) -> Data:
 
 def _keep_start(before: Experiment, after: Experiment) -> Experiment:
     """Weights set by hand stay with their features when Φ changes."""
-    if not before.learner.weights or before.model == after.model:
+    if not before.learner.weights or before.model == after.model or not family_of(after.setup).single.linear:
         return after
     names = [features_of(e.data, e.model).names for e in (before, after)]
     weight_of = dict(zip(names[0], before.learner.weights, strict=False))
