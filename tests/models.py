@@ -44,4 +44,5 @@ def example(name, target):
         return _NEEDS_MORE[name](experiment)
     (family,) = [each for each in FAMILIES if each.__name__ == name]
     learner = [{"learner.name": each} for each in family.learners if family.offers(each, experiment.setup)]
-    return change(experiment, {"model.hypothesis": next(iter(family.sets)), **next(iter(learner), {})})
+    chosen = {"model.hypothesis": next(iter(family.sets)), **next(iter(learner), {})}
+    return change(experiment, chosen | {"learner.steps": _QUICK["learner.steps"]})
