@@ -18,9 +18,11 @@ from lfd_desktop.model.families import family_of
 from lfd_desktop.model.families.networks import by_hand
 from lfd_desktop.model.families.networks.one_point import OnePoint
 from lfd_desktop.model.families.networks.starts import Starts
+from lfd_desktop.model.labs.bagging.blend import Blend
 from lfd_desktop.model.report import report
-from lfd_desktop.model.runs import trials
+from lfd_desktop.model.runs import pins, trials
 from lfd_desktop.model.runs.curves import Curves
+from lfd_desktop.model.runs.measurements import measure
 from lfd_desktop.model.runs.measuring import errors
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.experiment import Experiment
@@ -124,6 +126,18 @@ def test_stopping_early_takes_the_first_lowest_e_val_and_pays_with_the_union_bou
     assert alone["step"] == 200 and "no E_val to stop by" in " ".join(alone["notes"])
 
 
+def test_a_blend_of_runs_that_stopped_early_is_kept_as_pinned_and_claims_no_bound():
+    experiment = network(data__target="circle", data__noise=0.1, data__validate="20", learner__stop_early=True)
+    for hidden in ("2", "5"):
+        experiment = change(experiment, {"model.hidden": hidden})
+        experiment = pins.pin(experiment, measure(Run(experiment.setup).finish()))
+    blend = Blend(change(experiment, {"bagging.source": "pins", "bagging.weighting": "uniform"})).finish()
+    assert blend.results()["hoeffding_epsilon"] is None
+    assert np.array_equal(Run(blend.sent(experiment).setup).finish().g().numbers(), blend.vote.numbers())
+    for bagged in ({"model.bagged": 3}, {"page": "bagging", "bagging.members": 3}):
+        assert report(change(experiment, bagged)).values["hoeffding_epsilon"] > 0
+
+
 def test_one_point_matches_a_calculation_by_hand():
     family = family_of(network(model__hidden="2", learner__loss="squared").setup)
     g = family.restore(np.array([0.1, 0.3, -0.2, 0.2, 0.4, 0.5, 0.2, 1, -3]))
@@ -143,6 +157,7 @@ def test_a_weight_set_by_hand_is_step_0_through_a_file_until_the_shape_changes()
     w = Run(experiment.setup).finish().g().numbers()
     edited = documents.decode(b"".join(documents.encode(by_hand.set_weight(experiment, w, 5, 2.5))))
     assert Run(edited.setup).finish().g(0).numbers().tolist() == [*w[:5], 2.5, *w[6:]]
+    assert family_of(change(edited, {"model.activation": "relu"}).setup).algorithm.start[5] == 2.5
     assert family_of(by_hand.with_units(edited, 2, 1).setup).algorithm.start is None
     with pytest.raises(Refusal, match="within"):
         by_hand.set_weight(experiment, w, 0, 1e40)

@@ -5,13 +5,16 @@ import pytest
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtTest import QTest
 
+from lfd_desktop.model.edits import change
 from lfd_desktop.model.settings import gestures
+from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui import export
 from lfd_desktop.ui.widgets.marks import Shade
 from lfd_desktop.ui.workbench.displays.networks.focus import Part
 from lfd_desktop.ui.workbench.displays.networks.layout import layout_of
 from lfd_desktop.ui.workbench.displays.networks.marks import Numbers, Pictures
 from tests.ui.hands import LEFT, click, settle, type_into
+from tests.ui.monkey import Monkey
 
 NETWORK = {"data.target": "xor", "data.n": 40, "data.validate": "25%", "model.hidden": "3,2", "learner.steps": 150}
 
@@ -135,3 +138,13 @@ def test_each_view_exports_and_survives_divergence_and_no_points(window, tmp_pat
     window.document.edit(gestures.clear)
     settle(window)
     assert view.caption.text() == "Place some points first."
+
+
+@pytest.mark.parametrize("beside", ["network", "backprop", "starts"])
+def test_random_actions_on_a_network_break_nothing(window, beside):
+    monkey = Monkey(window, len(beside))
+    for _ in range(4):  # a random walk soon leaves the network
+        window.document.open(change(Experiment(), NETWORK | {"view.beside": beside}))
+        for _ in range(15):
+            monkey.act()
+        monkey.check()

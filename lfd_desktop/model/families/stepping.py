@@ -1,6 +1,7 @@
 """Settings that any family which learns in steps may list as its own. Asking for one chooses no family."""
 
 from lfd_desktop.core.learning.optimizers import OPTIMIZERS
+from lfd_desktop.model.families.family import Family
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.schema import Setting
 
@@ -33,3 +34,8 @@ STOP_EARLY = Setting(
     kind=bool,
     default=False,
 )
+
+
+def stops_early(family: Family) -> bool:
+    """A bag offers its members' settings, but they see no validation points to stop by."""
+    return STOP_EARLY.of(family.setup) and STOP_EARLY.path in family.uses and family.single is family

@@ -15,7 +15,7 @@ from lfd_desktop.core.models.hypotheses import Hypotheses, joined
 from lfd_desktop.core.work import Watcher, Work, as_part, finish
 from lfd_desktop.model.explain import notes
 from lfd_desktop.model.families import family_of
-from lfd_desktop.model.families.stepping import STOP_EARLY
+from lfd_desktop.model.families.stepping import stops_early
 from lfd_desktop.model.runs.measuring import errors, in_parts, sample_of, true_errors
 from lfd_desktop.model.settings.points import Points
 from lfd_desktop.model.settings.sampling import target_of
@@ -89,7 +89,7 @@ class Run:
                 self.stopped = REASONS[end.value.stopped[0]]
         else:
             self._keep(Frame(self.family.untrained()))
-        if self.train.n and self.validation.n and STOP_EARLY.of(self.setup) and STOP_EARLY.path in self.family.uses:
+        if self.train.n and self.validation.n and stops_early(self.family):
             self.stopped_early = yield from as_part(1, 0, self._lowest_e_val())
         self.remarks = notes.oddities(self)
         self.finished = True

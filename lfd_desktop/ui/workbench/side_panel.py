@@ -11,7 +11,7 @@ from lfd_desktop.model.explain import text
 from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, Guarantee, Guarantees, guarantees_of
 from lfd_desktop.model.families import family_of
 from lfd_desktop.model.families.linear.family import LinearModels
-from lfd_desktop.model.families.stepping import STOP_EARLY
+from lfd_desktop.model.families.stepping import stops_early
 from lfd_desktop.model.report import further_errors
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.measuring import finite
@@ -136,7 +136,7 @@ class SidePanel(Column):
         self._intervals = card.add(_Intervals())
         self._bounds = {key: _Bound(key) for key in _FORMULAS}
         card.add(self._bounds["hoeffding"])
-        self._stopped_early = card.add(_Bound("union"), _stops_early)
+        self._stopped_early = card.add(_Bound("union"), lambda e: stops_early(family_of(e.setup)))
         self._stopped_early.setObjectName("bound_stopped_early")
         card.add(self._bounds["vc"])
         self._more = card.fold("More bounds; δ, ε and M")
@@ -257,10 +257,6 @@ class SidePanel(Column):
             said = f"The first column weighs the **scaled** inputs, and the second the file’s own units. {said}"
         self._shape.say(said)
         self._table.show_weights(features.names, np.array([w] if unscaled is None else [w, unscaled]))
-
-
-def _stops_early(experiment: Experiment) -> bool:
-    return STOP_EARLY.of(experiment) and STOP_EARLY.path in family_of(experiment.setup).uses
 
 
 def _has_updates(experiment: Experiment) -> bool:

@@ -49,7 +49,9 @@ def hint(family: Networks, path: str) -> str:
     setup = family.setup
     if path == OPTIMIZER.path and OPTIMIZER.of(setup) == AUTOMATIC:
         return f"Automatic is {OPTIMIZERS[family.optimizer].title}."
-    if path == STOP_EARLY.path and STOP_EARLY.of(setup) and not family.data.points.held.any():
+    if path == STOP_EARLY.path and STOP_EARLY.of(setup):
+        if family.data.points.held.any():
+            return "For one fit on the workbench. Labs, folds and bags run all the steps."
         return "That needs validation points. [Hold out 25%](set:data.validate=25%25)"
     return ""
 

@@ -9,6 +9,7 @@ from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.core.models.votes import Members, Vote, answers
 from lfd_desktop.core.work import Work, as_part
 from lfd_desktop.model.edits import change
+from lfd_desktop.model.families.stepping import STOP_EARLY
 from lfd_desktop.model.families.votes import BAGGED, DRAWS, Bagged, unbagged
 from lfd_desktop.model.labs.bagging import words
 from lfd_desktop.model.labs.parts import training_points
@@ -34,7 +35,8 @@ class Bag(Study):
         self._changes = {BAGGED.path: self.size, DRAWS.path: experiment.bagging.draws}
         self.bagged = Bagged(put(experiment.setup, self._changes))
         self.bagged.check(self.n)
-        self.family, self.run = self.bagged.base, Run(unbagged(experiment.setup))  # one fit, to compare with
+        self.family = self.bagged.base
+        self.run = Run(put(unbagged(experiment.setup), {STOP_EARLY.path: False}))  # one fit, to compare with
         self.heavy = self.run.heavy or self.family.cost(self.draws).heavy
         self.votes: list[Vote] = []  # of the first member, the first two, and so on
         self.curves = {name: np.full(self.size, np.nan) for name in _CURVES}

@@ -10,6 +10,7 @@ from lfd_desktop.core.theory.bounds import hoeffding_epsilon
 from lfd_desktop.core.work import Work, as_part
 from lfd_desktop.model.explain.notes import Endings
 from lfd_desktop.model.families import family_of
+from lfd_desktop.model.families.stepping import STOP_EARLY
 from lfd_desktop.model.labs.parts import parts_of
 from lfd_desktop.model.labs.study import Numbers, Study
 from lfd_desktop.model.runs import pins
@@ -112,6 +113,7 @@ class Blend(Study):
     def _member(self, pin: Pin, alpha: float) -> Work[Member]:
         """On the workbench it learns afresh, if these very points give it again. Otherwise it stays as it is."""
         own, member = pin.setup.data, Member(pin.label, alpha, pin.setup.model, pin.setup.learner)
+        member = put(member, {STOP_EARLY.path: False})  # members see no validation points
         if self.source == "orders":
             return member
         if self.source == "pins" and own.points == self.data.points:
@@ -152,6 +154,7 @@ class Blend(Study):
     def clean(self) -> bool:
         """Whether G was fixed before the validation points were looked at."""
         spent = self.linear or self.seen or any(pin.setup.model.tuned for pin in self.pins.values())
+        spent = spent or (self.source == "pins" and any(STOP_EARLY.of(pin.setup) for pin in self.pins.values()))
         return self.k > 0 and not spent and self.experiment.bounds.models == 1
 
     def results(self) -> Numbers:
