@@ -12,6 +12,7 @@ from lfd_desktop.files.tables.formats import grid_of, grid_of_text
 from lfd_desktop.files.tables.grid import Grid
 from lfd_desktop.files.tables.table import table_of
 from lfd_desktop.model.edits import OPENING_SCENE, Changes, change
+from lfd_desktop.model.labs.descent.settings import with_own_flags
 from lfd_desktop.model.settings import gestures, limits
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
@@ -66,6 +67,17 @@ def grid_of_request(request: Request) -> Grid:
     return grid_of_text(request.pasted or "", request.reading)
 
 
+def sources_of(request: Request, experiment: Experiment) -> list[Path]:
+    """The tables that the work was read from. A saved experiment has only their names, so look beside it."""
+    if request.is_table or request.path is None:
+        return [path.absolute() for path in (request.path, request.test) if path]
+    return [*named_sources(experiment, request.path.parent), *([request.test.absolute()] if request.test else [])]
+
+
+def named_sources(experiment: Experiment, folder: Path) -> list[Path]:
+    return [folder.absolute() / name for name in (experiment.data.source, experiment.data.test_source) if name]
+
+
 def needs_choice(request: Request, refusal: Refusal) -> bool:
     """Whether the table is readable once the user answers a question that they have not answered wrongly already."""
     asked = (refusal.path or "").split()[:1]
@@ -84,6 +96,8 @@ def apply(request: Request, opened: Imported) -> Imported:
     if not request.is_table and put(reading, dict.fromkeys(("task", *of_test), "")) != Reading():
         raise Refusal("Columns, classes and sheets can be chosen only in a table.")
     changes = dict(request.changes)
+    if changes.get("page", experiment.page) == "descent":
+        changes = with_own_flags(changes)
     if request.is_table:
         changes.pop("data.task", None)  # the reading has settled it
     elif request.path and changes.get("data.task", experiment.data.task) != experiment.data.task:
@@ -94,7 +108,7 @@ def apply(request: Request, opened: Imported) -> Imported:
     if test_file := request.test or (request.path if reading.test_sheet else None):
         test = read_test(test_file, experiment.data, reading)
         replaced = "It replaces the earlier test rows." if experiment.data.test else ""
-        experiment = gestures.with_test(experiment, test.points)
+        experiment = gestures.with_test(experiment, test.points, test_file.name)
         how = joined(how, f"Test set from {test_file.name}: {test.how}", replaced)
         warning = joined(warning, test.warning and f"{test_file.name}: {test.warning}")
     return Imported(experiment, how, warning, lesson)

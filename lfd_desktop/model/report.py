@@ -37,7 +37,7 @@ def report(experiment: Experiment, watch: Watcher | None = None, asked: Collecti
     else:
         from lfd_desktop.model.labs.catalogue import report_of  # most starts need no lab
 
-        (values, lines), remarks, family = report_of(experiment, watch)
+        (values, lines), remarks, family = report_of(experiment, watch, asked)
     remarks = [*remarks, *(notes.idle(family, asked) if family else ()), *_unheeded(experiment, asked)]
     *inputs, label = experiment.data.columns
     about = {"task": experiment.data.task, "inputs": inputs, "label": label} if family else {}
@@ -52,7 +52,7 @@ def _unheeded(experiment: Experiment, asked: Collection[str]) -> list[str]:
         and "--complexity has no effect: only a random polynomial has one.",
         "data.in_order": not (data.points.held.any() or experiment.view.cross or page == "validation")
         and "--in-order has no effect without --validate or --folds.",
-        "step": page not in ("workbench", "repeat") and "--step has no effect in this lab.",
+        "step": page not in ("workbench", "repeat", "descent") and "--step has no effect in this lab.",
     }
     return [reason for path, reason in reasons.items() if reason and path in asked]
 
