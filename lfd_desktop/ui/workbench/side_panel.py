@@ -49,6 +49,11 @@ def _short(value: float) -> str:
     return text.number(value, 3 if "e" in text.number(value, 5) else 5)
 
 
+def _in_full(value: float | None) -> str:
+    """A large count reads better whole than as 2e4."""
+    return f"{value:,.0f}" if value is not None and 1000 <= value < 1e9 else text.number(value, 4)
+
+
 class _Bound(QWidget):
     """One bound: its name and value, its formula, and whether it holds here."""
 
@@ -216,7 +221,7 @@ class SidePanel(Column):
         is_infinite = measured.e_out == np.inf
         self._tiles["e_out"].say(text.error(measured.e_out), "see below" if is_infinite else about)
         rows = [f"{name} **{text.error(value)}** ({remark})" for name, value, remark in further_errors(measured)]
-        own = [f"{each.name} **{text.number(each.value, 4)}**. {each.sentence}" for each in measured.figures]
+        own = [f"{each.name} **{_in_full(each.value)}**. {each.sentence}" for each in measured.figures]
         self._figures.say("\n".join(own))
         brief = self.document.only is not None and not (measured.e_aug or 0) > (measured.loss or 0)
         self._further.say("\n".join(rows[-1 if brief else bool(measured.e_test.n) :] + [INFINITE] * is_infinite))

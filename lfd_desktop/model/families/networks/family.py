@@ -250,5 +250,8 @@ class Networks(Family):
 
     @property
     def at_limit(self) -> str:
-        said = "That is usual for a network, and the number of steps acts as a regularizer."
-        return said + " Only the workbench stops at the lowest E_val." * STOP_EARLY.of(self.setup)
+        return "That is usual for a network, and the number of steps acts as a regularizer."
+
+    @property
+    def caveats(self) -> list[str]:
+        return ["These fits run all their steps: only the workbench stops early."] * STOP_EARLY.of(self.setup)
