@@ -29,7 +29,7 @@ class Player(Playhead):
         super().__init__(document, "step", document)
         self.run = Run(document.experiment.setup)
         self._measured: Measurements | None = None
-        self._is_rough = False
+        self._is_rough, self._compared = False, 1
         self._shown: tuple[object, bool, Measurements | None] = None, True, None
         self._optimum: tuple[Run | None, Floats | None] = None, None
         self._investigated: Run | None = None
@@ -72,6 +72,7 @@ class Player(Playhead):
         if t < 0:
             return None
         g, is_new = run.g(t), known is None or known.run is not run or known.t != t
+        is_new, self._compared = is_new or self._compared != run.compared, run.compared  # which decides the bounds
         if self.playing and g.effort * _ROUGH_NODES**2 < 2 * _IN_A_FRAME < 2 * g.effort * NODES**2:
             if is_new:
                 self._measured, self._is_rough = measure(run, t, run.e_out(g, _ROUGH_NODES)), True

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QSize
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QWidget
 
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.settings import gestures
@@ -109,6 +110,11 @@ def test_the_end_of_a_run_that_stops_early_is_its_best_step(window):
     assert player.t == 150
     player.jump(None)
     assert player.t == best
+
+
+def test_the_bounds_follow_when_the_best_step_is_found_behind_a_resting_playhead(window):
+    opened(window, learner__steps=20_000, learner__stop_early=True, step=5)
+    assert "best of 20,001" in window.findChild(QWidget, "bound_hoeffding").sentence.text()
 
 
 def test_e_out_is_exact_again_once_playback_pauses(window):
