@@ -157,7 +157,7 @@ class Monkey:
         else:
             expected, view = report(experiment).values, window.page.view
             for name, value in view.results().items():
-                if not (experiment.page == "repeat" and name == "hoeffding_epsilon"):  # which JSON keeps for E_val
+                if experiment.page == "hoeffding" or name != "hoeffding_epsilon":  # in JSON, only where it covers E_val
                     assert expected[name] == pytest.approx(value), name
             for name in ("e_in", "e_cv", "e_oob"):
                 for tile in view.findChildren(QLabel, f"lab_{name}"):

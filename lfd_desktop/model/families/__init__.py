@@ -8,6 +8,7 @@ from lfd_desktop.model.families.family import Family
 from lfd_desktop.model.families.linear.family import LinearModels
 from lfd_desktop.model.families.linear.own import OwnLearner, fingerprint
 from lfd_desktop.model.families.neighbours import NearestNeighbours
+from lfd_desktop.model.families.networks.family import Networks
 from lfd_desktop.model.families.trees.adaboost import AdaBoost
 from lfd_desktop.model.families.trees.stump import Stumps
 from lfd_desktop.model.families.trees.tree import Trees
@@ -25,6 +26,7 @@ FAMILIES: list[type[Family]] = [
     Stumps,
     AdaBoost,
     Trees,
+    Networks,
     Blended,
 ]
 

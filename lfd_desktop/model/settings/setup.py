@@ -107,7 +107,15 @@ class _Learner(Group, frozen=True):
     ] = "random"
     eta: Annotated[
         float | None,
-        Setting("Rate η", "The automatic rate never diverges", 1e-100, 1e12, flag="eta", slider=(1e-4, 100), log=True),
+        Setting(
+            "Rate η",
+            "For a linear model, the automatic rate never diverges",
+            1e-100,
+            1e12,
+            flag="eta",
+            slider=(1e-4, 100),
+            log=True,
+        ),
     ] = None
     unit_step: Annotated[
         bool, Setting("Steps of length η", "Gradient descent ignores the gradient's size", flag="unit-step")

@@ -12,6 +12,7 @@ from lfd_desktop.model.explain.guarantees import SQUARED_ERROR, Guarantee, Guara
 from lfd_desktop.model.explain.notes import INFINITE
 from lfd_desktop.model.families import family_of
 from lfd_desktop.model.families.linear.family import LinearModels
+from lfd_desktop.model.families.stepping import stops_early
 from lfd_desktop.model.report import further_errors
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.measuring import finite
@@ -46,6 +47,11 @@ _NARROW = 250  # enough without the bounds' formulas
 
 def _short(value: float) -> str:
     return text.number(value, 3 if "e" in text.number(value, 5) else 5)
+
+
+def _in_full(value: float | None) -> str:
+    """A large count reads better whole than as 2e4."""
+    return f"{value:,.0f}" if value is not None and 1000 <= value < 1e9 else text.number(value, 4)
 
 
 class _Bound(QWidget):
@@ -136,6 +142,8 @@ class SidePanel(Column):
         self._intervals = card.add(_Intervals())
         self._bounds = {key: _Bound(key) for key in _FORMULAS}
         card.add(self._bounds["hoeffding"])
+        self._stopped_early = card.add(_Bound("union"), lambda e: stops_early(family_of(e.setup)))
+        self._stopped_early.setObjectName("bound_stopped_early")
         card.add(self._bounds["vc"])
         self._more = card.fold("More bounds; δ, ε and M")
         for path in ("delta", "epsilon", "models", "growth"):
@@ -186,7 +194,11 @@ class SidePanel(Column):
         self._show_errors(measured)
         self._show_pins()
         if bounds := guarantees_of(measured, experiment.bounds):
-            self._intervals.show_bounds(bounds, finite(measured.e_out), experiment.bounds.models)
+            self._intervals.show_bounds(
+                bounds, finite(measured.e_out), experiment.bounds.models * measured.run.compared
+            )
+            if not self._stopped_early.isHidden():
+                self._stopped_early.say(bounds.union, with_chance=False)
             for key, widget in self._bounds.items():
                 if not widget.isHidden() and (bound := getattr(bounds, key)):
                     widget.say(bound, with_chance=self._more.unfolded)
@@ -210,7 +222,7 @@ class SidePanel(Column):
         is_infinite = measured.e_out == np.inf
         self._tiles["e_out"].say(text.error(measured.e_out), "see below" if is_infinite else about)
         rows = [f"{name} **{text.error(value)}** ({remark})" for name, value, remark in further_errors(measured)]
-        own = [f"{each.name} **{text.number(each.value, 4)}**. {each.sentence}" for each in measured.figures]
+        own = [f"{each.name} **{_in_full(each.value)}**. {each.sentence}" for each in measured.figures]
         self._figures.say("\n".join(own))
         brief = self.document.only is not None and not (measured.e_aug or 0) > (measured.loss or 0)
         self._further.say("\n".join(rows[-1 if brief else bool(measured.e_test.n) :] + [INFINITE] * is_infinite))

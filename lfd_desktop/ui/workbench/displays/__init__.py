@@ -3,6 +3,7 @@
 from lfd_desktop.model.families.family import Family
 from lfd_desktop.ui.workbench.displays.display import Display
 from lfd_desktop.ui.workbench.displays.linear.display import LinearDisplay
+from lfd_desktop.ui.workbench.displays.networks.display import NetworkDisplay
 from lfd_desktop.ui.workbench.displays.trees.display import AdaBoostDisplay, StumpDisplay, TreeDisplay
 
 DISPLAYS: list[Display] = [
@@ -10,6 +11,7 @@ DISPLAYS: list[Display] = [
     StumpDisplay(),
     AdaBoostDisplay(),
     TreeDisplay(),
+    NetworkDisplay(),
 ]
 
 
