@@ -21,6 +21,7 @@ KEYS = (
     *("weights_in_file_units", "step", "steps", "stopped", "eta", "mistakes", "e_in", "e_val", "e_cv", "e_test"),
     *("e_out", "e_out_accuracy", "loss", "e_aug", "baseline", "d_vc", "hoeffding_epsilon", "union_epsilon"),
     *("exact_interval", "test_epsilon", "fixed_h_epsilon", "vc_epsilon"),
+    *("support_vectors", "margin", "alpha_sum", "splits", "epochs"),
 )
 
 
@@ -96,13 +97,13 @@ def values_of(measured: Measurements, experiment: Experiment) -> dict[str, Any]:
         "test_epsilon": on_test and on_test.epsilon,
         "fixed_h_epsilon": bounds and bounds.fixed.epsilon,
         "vc_epsilon": bounds and bounds.vc.epsilon,
-        **{figure.key: finite(figure.value) for figure in measured.figures},
+        **{each.key: each.value if isinstance(each.value, int) else finite(each.value) for each in measured.figures},
     }
 
 
 def weight_values(family: Family, w: Floats | None) -> dict[str, Any]:
     """The features, the weights and the scaling, as far as the model has them."""
-    linear, found = family.single.linear, dict[str, Any](scaling=family.scaling)
+    linear, found = family.single.weighed, dict[str, Any](scaling=family.scaling)
     if linear:
         found["features"] = list(linear.features.names)
     if linear and w is not None:
@@ -141,8 +142,9 @@ def _lines(measured: Measurements, experiment: Experiment, values: dict[str, Any
         exactness = "" if within is None else f"; good to about {text.number(within, 1)}" if within else "; exact"
         rows.append(("E_out", measured.e_out, f"f is known{exactness}"))
     rows += [*further_errors(measured), *(figure[1:] for figure in measured.figures)]
+    width = max(13, *(len(name) for name, _, _ in rows))
     lines = [f"{run.family.title}, step {measured.t:,} of {run.last:,}.", ""]
-    lines += [f"{name:<13} {text.number(value, 7):<14}{said}" for name, value, said in rows]
+    lines += [f"{name:<{width}} {text.number(value, 7):<14}{said}" for name, value, said in rows]
     if bounds := guarantees_of(measured, experiment.bounds):
         lines += ["", f"Where E_out can be, {text.percent(1 - experiment.bounds.delta)} sure:"]
         lines += [" ".join(filter(None, (b.title, b.value, b.sentence, b.chance))) for b in bounds if b]

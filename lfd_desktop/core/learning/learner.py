@@ -12,8 +12,8 @@ from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.models.hypotheses import Hypotheses
 
-REASONS = ("converged", "limit", "diverged")
-CONVERGED, LIMIT, DIVERGED = range(3)
+REASONS = ("converged", "limit", "diverged", "infeasible")
+CONVERGED, LIMIT, DIVERGED, INFEASIBLE = range(4)
 
 
 @dataclass(slots=True)

@@ -32,6 +32,10 @@ def cross_entropy(s: Floats, y: Floats) -> Floats:
     return np.log1p(np.exp(-np.abs(s))) + np.maximum(-y * s, 0)
 
 
+def hinge(s: Floats, y: Floats) -> Floats:
+    return np.maximum(1 - y * s, 0)
+
+
 class Loss(NamedTuple):
     error: Callable[[Floats, Floats], Floats]
     slope: Callable[[Floats, Floats], Floats]  # ∂error/∂s
@@ -40,7 +44,8 @@ class Loss(NamedTuple):
 
 LOGISTIC = Loss(cross_entropy, lambda s, y: -y * theta(-y * s), 1 / 4)
 SQUARED = Loss(squared, lambda s, y: 2 * (s - y), 2)
-LOSSES = {"logistic": LOGISTIC, "squared": SQUARED}
+HINGE = Loss(hinge, lambda s, y: -y * (y * s < 1), 1)  # it has a corner, so its curvature only sets a modest rate
+LOSSES = {"logistic": LOGISTIC, "squared": SQUARED, "hinge": HINGE}
 
 
 class Objective(NamedTuple):

@@ -7,7 +7,8 @@ import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.data.sample import ZSample
-from lfd_desktop.core.learning.losses import LOGISTIC, SQUARED, Objective
+from lfd_desktop.core.learning.interior import least_hinge
+from lfd_desktop.core.learning.losses import HINGE, LOGISTIC, Objective
 from lfd_desktop.core.learning.newton import newton
 from lfd_desktop.core.learning.pickers import Picker
 from lfd_desktop.core.learning.solvers import best_subset, lasso, ridge
@@ -77,14 +78,16 @@ def sgd_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
 
 
 def solve_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
-    """Go straight to the optimum: in one step for squared loss, in a few of Newton's for logistic."""
+    """Go straight to the optimum: in one step for squared loss or the hinge, in a few of Newton's for logistic."""
     sample, objective = runs.sample, runs.recipe.objective
-    if objective.loss is not SQUARED:
+    if objective.loss is LOGISTIC:
         w_next, settled = newton(sample, w, objective)
         return Proposal(w_next, done=settled | has_no_minimum(objective, sample, w))
     if t > 0:
         return Proposal(w, done=np.ones(len(w), dtype=bool))
-    if runs.recipe.at_most:
+    if objective.loss is HINGE:
+        w = least_hinge(sample, objective)
+    elif runs.recipe.at_most:
         w = best_subset(sample.z, sample.y, runs.recipe.at_most)
     else:
         w = (lasso if objective.l1 else ridge)(sample.z, sample.y, objective.lambdas(w.shape[-1]))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from lfd_desktop.core.data.e_out import accuracy
-from lfd_desktop.core.learning.learner import DIVERGED, LIMIT, Fit
+from lfd_desktop.core.learning.learner import DIVERGED, INFEASIBLE, LIMIT, REASONS, Fit
 from lfd_desktop.core.learning.solvers import rank
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families.family import Family
@@ -29,18 +29,20 @@ class Endings(NamedTuple):
     fits: int = 0
     at_limit: int = 0
     diverged: int = 0
+    infeasible: int = 0
 
     def plus(self, more: Fit | Endings) -> Endings:
         if isinstance(more, Fit):
-            counts = np.bincount(more.stopped, minlength=3).tolist()
-            more = Endings(len(more.stopped), counts[LIMIT], counts[DIVERGED])
-        return Endings(self.fits + more.fits, self.at_limit + more.at_limit, self.diverged + more.diverged)
+            counts = np.bincount(more.stopped, minlength=len(REASONS)).tolist()
+            more = Endings(len(more.stopped), counts[LIMIT], counts[DIVERGED], counts[INFEASIBLE])
+        return Endings(*(mine + theirs for mine, theirs in zip(self, more, strict=True)))
 
     def remarks(self, family: Family, noun: str = "fit") -> list[str]:
         of_all = f"of {text.count(self.fits, noun)}"
         found = [f"{self.diverged:,} {of_all} diverged: η is too large. Lower it, or make it automatic."]
         limit = f"{self.at_limit:,} {of_all} stopped at the step limit. {family.at_limit}"
-        return found * (self.diverged > 0) + [limit] * (self.at_limit > 0)
+        none = f"{self.infeasible:,} {of_all} had no hard margin, so get every point wrong. Use a finite C."
+        return found * (self.diverged > 0) + [limit] * (self.at_limit > 0) + [none] * (self.infeasible > 0)
 
 
 def why_stopped(run: Run) -> str:

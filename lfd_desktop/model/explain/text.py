@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 
 NONE = "–"
 _LOW = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -20,6 +21,7 @@ HIDDEN.sign, PENDING.sign = "?", "…"
 
 def number(value: float | None, digits: int = 4) -> str:
     """To so many significant digits, with a true minus sign and never as NaN."""
+    value = math.inf if value == sys.float_info.max else value  # which is how a setting keeps ∞
     if value is None or not math.isfinite(value):
         return value.sign if isinstance(value, _Absent) else "∞" if value == math.inf else NONE
     return re.sub(r"e\+?(-?)0?", r"e\1", f"{value + 0.0:.{digits}g}").replace("-", "−")

@@ -5,6 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from lfd_desktop.model.families.family import Family
+from lfd_desktop.model.families.kernels.rbf import RbfNetworks
+from lfd_desktop.model.families.kernels.ridge import KernelRidge
+from lfd_desktop.model.families.kernels.svm import SupportVectors
 from lfd_desktop.model.families.linear.family import LinearModels
 from lfd_desktop.model.families.neighbours import NearestNeighbours
 from lfd_desktop.model.families.votes import Bagged, Blended
@@ -18,6 +21,9 @@ FAMILIES: list[type[Family]] = [
     Bagged,  # first, since it wraps any of the others
     LinearModels,
     NearestNeighbours,
+    SupportVectors,
+    KernelRidge,
+    RbfNetworks,
     Blended,
 ]
 

@@ -168,6 +168,11 @@ class Family(ABC):
         return None
 
     @property
+    def weighed(self) -> LinearModels | None:
+        """The linear model whose features its weights go with, even if they cannot be set by hand."""
+        return self.linear
+
+    @property
     def single(self) -> Family:
         """The model that is fitted each time, where this one fits it many times."""
         return self

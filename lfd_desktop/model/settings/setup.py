@@ -70,7 +70,7 @@ class _Learner(Group, frozen=True):
         Setting(
             "Loss",
             "What gd, sgd and solve minimise",
-            choices={"logistic": "Cross-entropy", "squared": "Squared"},
+            choices={"logistic": "Cross-entropy", "squared": "Squared", "hinge": "Hinge"},
             flag="loss",
         ),
     ] = "logistic"

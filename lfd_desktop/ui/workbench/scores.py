@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lfd_desktop.core.learning.losses import cross_entropy, squared, zero_one
+from lfd_desktop.core.learning.losses import cross_entropy, hinge, squared, zero_one
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.marks import Bars, Curve, Dots, Mark, Rule
@@ -12,7 +12,12 @@ from lfd_desktop.ui.workbench.beside import PlotBeside
 from lfd_desktop.ui.workbench.selection import Selection
 
 _GOLDEN = 0.6180339887
-_MEASURES = (("0/1", zero_one, "ink"), ("squared", squared, "series0"), ("cross-entropy", cross_entropy, "series2"))
+_MEASURES = (
+    ("0/1", zero_one, "ink"),
+    ("squared", squared, "series0"),
+    ("cross-entropy", cross_entropy, "series2"),
+    ("hinge", hinge, "series3"),
+)
 
 
 class Scores(PlotBeside):

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lfd_desktop.core import textbook
+from lfd_desktop.core import textbook, textbook_svm
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.features import Features, Polynomial, feature_count
 from lfd_desktop.core.data.sample import Sample, ZSample
 from lfd_desktop.core.data.streams import Streams
-from lfd_desktop.core.learning.losses import LOGISTIC, LOSSES, Objective
+from lfd_desktop.core.learning.losses import HINGE, LOGISTIC, LOSSES, Objective
 from lfd_desktop.core.learning.separability import separable
 from lfd_desktop.core.learning.training import Training, starting_weights
 from lfd_desktop.core.learning.updates import RULES, Recipe, has_no_minimum
 from lfd_desktop.core.models.hypotheses import Hypotheses
 from lfd_desktop.core.models.linear import Linear
 from lfd_desktop.model.explain import text
-from lfd_desktop.model.families.family import DAMAGED, Capacity, Changes, Family, Ladder, Update
-from lfd_desktop.model.families.linear import words
+from lfd_desktop.model.families.family import DAMAGED, Capacity, Changes, Family, Figure, Ladder, Update
+from lfd_desktop.model.families.linear import margin, words
 from lfd_desktop.model.runs.cost import Cost
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.layout import as_typed
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from lfd_desktop.model.runs.run import Run
     from lfd_desktop.model.settings.setup import Setup
 
+_LOSS_NAMES = {"logistic": "Cross-entropy", "squared": "Squared loss", "hinge": "Hinge loss"}
 _USUAL_ORDER, _USUAL_WEIGHTS = 10, 45
 _SEPARABILITY_ENTRIES, _SEPARABILITY_SECONDS = 100_000, 2
 
@@ -58,7 +59,7 @@ class LinearModels(Family):
         self.has_bias = not (model.hypothesis == "custom" and model.no_bias)
         self.step_noun, self.reads_all_points = "step" if rule.has_loss else "update", not rule.picks
         self.gives_probability = rule.has_loss and learner.loss == "logistic"
-        self.loss_name = ("Cross-entropy" if self.gives_probability else "Squared loss") * rule.has_loss
+        self.loss_name = _LOSS_NAMES[learner.loss] * rule.has_loss
 
     @classmethod
     def offers(cls, name: str, setup: Setup) -> bool:
@@ -110,7 +111,7 @@ class LinearModels(Family):
         if self.is_regression and not self.rule.has_loss:
             raise Refusal(f"{self.title} needs ±1 labels. To regress, use gd, sgd or solve.", "learner.name")
         if self.is_regression and learner.loss != "squared":
-            raise Refusal("Cross-entropy needs ±1 labels. To regress, use squared loss.", "learner.loss")
+            raise Refusal(f"{self.loss_name} needs ±1 labels. To regress, use squared loss.", "learner.loss")
         limits.within(rows * self.dimension, limits.ENTRIES, "entries in Z", "model.order")
         if learner.penalty == "subset" and not self.searches:
             said = "The search for the best k weights needs the learner solve and squared loss."
@@ -174,9 +175,10 @@ class LinearModels(Family):
         d, learner, lasso = self.dimension, self.setup.learner, self.objective.l1 and self.solves
         reading, factoring = 6e-10 * n * (d + 4), 2e-10 * (n + 8 * d) * d * d + 1e-6
         if self.solves:
-            steps = 10 if self.gives_probability else 1
+            steps = 1 if learner.loss == "squared" else 10
             longest = factoring + 1e-7 * n * (steps > 1) + 1e-4 * lasso
             longest += self.subsets * (6e-9 * d * learner.at_most**2 + 8e-7) if self.searches else 0
+            longest, steps = (30 * longest, 1) if learner.loss == "hinge" else (longest, steps)
             total = steps * longest
         else:  # on clean labels a perceptron seldom needs more than a few updates a point
             clean = self.data.known and not self.data.noise and not self.rule.has_loss
@@ -254,6 +256,7 @@ class LinearModels(Family):
     def textbook(self) -> Sequence[Callable[..., Any]]:
         logistic = self.objective.loss is LOGISTIC
         gradient = textbook.logistic_gradient if logistic else textbook.squared_gradient
+        gradient = textbook_svm.hinge_gradient if self.objective.loss is HINGE else gradient
         functions: dict[str, Sequence[Callable[..., Any]]] = {
             "pla": [textbook.pla],
             "pocket": [textbook.pocket, textbook.pla],
@@ -261,7 +264,7 @@ class LinearModels(Family):
             "sgd": [textbook.sgd, gradient],
             "solve": [textbook.newton, gradient] if logistic else [textbook.linear_regression],
         }
-        return functions[self.setup.learner.name]
+        return [gradient] if self.solves and self.objective.loss is HINGE else functions[self.setup.learner.name]
 
     @property
     def size(self) -> str:
@@ -276,6 +279,14 @@ class LinearModels(Family):
 
     def update(self, run: Run, t: int) -> Update:
         return words.update(self, run, t)
+
+    @property
+    def has_figures(self) -> bool:
+        """A boundary set by hand shows its margin."""
+        return self.setup.learner.start == "hand" and self.has_bias and not self.is_regression
+
+    def figures(self, run: Run, t: int) -> list[Figure]:
+        return [margin.margin(self, run, t)] if self.has_figures else []
 
     def remarks(self, run: Run) -> list[str]:
         return words.remarks(self, run)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lfd_desktop.core.learning.losses import theta
+from lfd_desktop.core.learning.losses import HINGE, theta
 from lfd_desktop.core.learning.solvers import rank, triangle
 from lfd_desktop.core.learning.updates import has_no_minimum
 from lfd_desktop.model.explain import text
@@ -17,6 +17,7 @@ from lfd_desktop.model.settings import limits
 if TYPE_CHECKING:
     from lfd_desktop.model.families.linear.family import LinearModels
     from lfd_desktop.model.runs.run import Run
+    from lfd_desktop.model.settings.setup import Model
 
 _STEP = r"\mathbf{w}_{t+1} \leftarrow \mathbf{w}_t"
 
@@ -29,12 +30,16 @@ def phi(names: tuple[str, ...]) -> str:
     return rf"\Phi(\mathbf{{x}}) = ({latex.replace('*', '')})"
 
 
-def label(family: LinearModels) -> str:
-    model, learner, objective = family.setup.model, family.setup.learner, family.objective
+def set_name(model: Model) -> str:
     sets = {"lines": "Q = 1", "polynomial": f"Q = {model.order}", "circles": "circles", "custom": "own features"}
-    parts = [learner.name.upper() if len(learner.name) < 4 else learner.name, sets[model.hypothesis]]
-    if family.rule.has_loss and not family.is_regression and learner.loss == "squared":
-        parts.append("squared")
+    return sets[model.hypothesis]
+
+
+def label(family: LinearModels) -> str:
+    learner, objective = family.setup.learner, family.objective
+    parts = [learner.name.upper() if len(learner.name) < 4 else learner.name, set_name(family.setup.model)]
+    if family.rule.has_loss and not family.is_regression and learner.loss != "logistic":
+        parts.append(learner.loss)
     if objective.lam:
         parts.append(f"{'L1 ' * objective.l1}λ = {text.number(learner.lam, 3)}")
     if family.searches:
@@ -76,6 +81,10 @@ def why_stopped(family: LinearModels, run: Run) -> str:
             f"Ran all {steps}: on separable points cross-entropy has no minimum, as w can grow for ever. "
             "λ > 0 gives it one."
         )
+    if run.stopped == "limit" and family.objective.loss is HINGE:
+        return (
+            f"Stopped at the limit of {steps}. The hinge has a corner, so the gradient need not vanish at its minimum."
+        )
     if run.stopped == "limit":
         return f"Stopped at the limit of {steps}, before the gradient vanished."
     if family.solves:
@@ -91,7 +100,7 @@ def remarks(family: LinearModels, run: Run) -> list[str]:
         found.append(
             f"There are more weights ({weights:,}) than training points ({n:,}), so E_in says little about E_out."
         )
-    if family.solves and not (objective.lam or family.searches):
+    if family.solves and not (objective.lam or family.searches or objective.loss is HINGE):
         independent = int(rank(z[:, : 4 * weights])[0])  # a few rows nearly always have full rank already
         if independent < weights and n > 4 * weights:
             independent = int(rank(triangle(z, y)[0])[0])
@@ -121,11 +130,14 @@ def _rule(family: LinearModels) -> str:
     if recipe.learner == "sgd":
         decay = r" - \eta \frac{2\lambda}{N} \mathbf{w}_t" if objective.lam and not objective.l1 else ""
         pull = r"\theta(-y_n s)\, y_n" if logistic else "2(y_n - s)"
+        pull = r"[y_n s < 1]\, y_n" if objective.loss is HINGE else pull
         return _STEP + rf" + \eta\, {pull}\, \mathbf{{z}}_n{decay}"
     if recipe.at_most:
         return r"\min E_\mathrm{in}(\mathbf{w}) \text{ with at most } k \text{ of } w_q \ne 0"
     if objective.l1 and objective.lam:
         return r"\min E_\mathrm{in}(\mathbf{w}) + \frac{\lambda}{N} \|\mathbf{w}\|_1"
+    if objective.loss is HINGE:
+        return rf"\min {e}(\mathbf{{w}}), \quad \mathrm{{err}} = \max(0, 1 - y s)"
     if logistic:
         return _STEP + rf" - \mathrm{{H}}^{{-1}} \nabla {e}(\mathbf{{w}}_t)"
     if objective.lam:

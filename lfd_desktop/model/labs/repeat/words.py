@@ -28,6 +28,7 @@ def what_was_run(study: Runs) -> str:
 
 def endings(numbers: Mapping[str, Any]) -> str:
     titles = {"converged": "converged", "limit": "stopped at the limit", "diverged": "diverged"}
+    titles["infeasible"] = "had no hard margin"
     parts = [f"{share(numbers[reason])} {title}" for reason, title in titles.items() if numbers[reason]]
     return f"{', '.join(parts)}." if parts else ""
 

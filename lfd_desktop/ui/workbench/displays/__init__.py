@@ -2,10 +2,14 @@
 
 from lfd_desktop.model.families.family import Family
 from lfd_desktop.ui.workbench.displays.display import Display
+from lfd_desktop.ui.workbench.displays.kernels.display import KernelRidgeDisplay, RbfDisplay, SvmDisplay
 from lfd_desktop.ui.workbench.displays.linear.display import LinearDisplay
 
 DISPLAYS: list[Display] = [
     LinearDisplay(),
+    SvmDisplay(),
+    KernelRidgeDisplay(),
+    RbfDisplay(),
 ]
 
 

@@ -8,9 +8,11 @@ import numpy as np
 
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.model.families.linear.family import LinearModels
+from lfd_desktop.model.families.linear.margin import least_score
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.ui.widgets.marks import Arrow, Mark
+from lfd_desktop.ui.workbench.displays.bands import margin_band
 from lfd_desktop.ui.workbench.displays.display import Display
 from lfd_desktop.ui.workbench.displays.linear.weight_space import WeightSpace
 from lfd_desktop.ui.workbench.displays.linear.weight_views import WeightBars, WeightPaths
@@ -23,6 +25,11 @@ if TYPE_CHECKING:
 class LinearDisplay(Display):
     family = LinearModels
     views = {"z": ZSpace, "weights": WeightSpace, "bars": WeightBars, "paths": WeightPaths}
+
+    def under(self, canvas: RunCanvas, measured: Measurements) -> list[Mark]:
+        """A boundary set by hand shows its margin, if it has one."""
+        least = least_score(measured.run, measured.t) if measured.run.family.has_figures else 0
+        return margin_band(canvas, measured.g, least) if least > 0 else []
 
     def over(self, canvas: RunCanvas, measured: Measurements) -> list[Mark]:
         t = canvas.followed_step(measured)

@@ -1,0 +1,1 @@
+"""Margins and kernels: support vector machines, kernel ridge and RBF networks."""
