@@ -86,7 +86,7 @@ class Canvas(XSpace):
             scores = self._scores(g)
             lines.append(Curve(*self._traced_from(scores, g.has_jumps), width=2.6, label=name))
             if not self.data.is_regression:
-                shading.append(self._shade(_levels(scores, g.has_jumps, as_probability)))
+                shading.insert(0, self._shade(_levels(scores, g.has_jumps, as_probability)))
         elif g is not None and self.kind == "predicted" and self.predictions is None:
             self.predictions = g.scores(self.data.points.x)[0]
         self.bold.draw(*lines)
