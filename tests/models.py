@@ -28,7 +28,14 @@ _NEEDS_MORE = {
     "Bagged": lambda experiment: change(experiment, {"model.bagged": 3}),
     "Blended": lambda experiment: Blend(experiment).finish().sent(experiment),
 }
-CASES = [(family.__name__, target) for family in FAMILIES for target in ("circle", "sine")]
+
+
+def _suits(family, target):
+    setup = change(Experiment(), {"data.target": target}).setup
+    return not family.learners or any(family.offers(each, setup) for each in family.learners)
+
+
+CASES = [(family.__name__, target) for family in FAMILIES for target in ("circle", "sine") if _suits(family, target)]
 
 
 def example(name, target):
