@@ -155,6 +155,16 @@ def test_a_sum_of_bumps_is_the_same_however_it_is_found(inputs):
         assert g.on_grid(x[:7, 0], x[:5, 1]).ravel() == pytest.approx(g.scores(crossings)[0])
 
 
+@pytest.mark.parametrize("gamma", [1e-6, 0.3, 1, 4, 20, 90, 1e4])
+@pytest.mark.parametrize("b", [0, 0.5])
+def test_a_fine_grid_has_the_scores_of_its_crossings(gamma, b):
+    x, y = points(0, 300)
+    g = Expansion.single(Gaussian(*AS_THEY_ARE, gamma), x, y, b)
+    x1, x2 = np.linspace(-1.2, 1.3, 401), np.linspace(-1, 0.4, 300) ** 3
+    scores = g.scores(np.dstack(np.meshgrid(x1[::8], x2[::7])).reshape(-1, 2))[0]
+    assert g.on_grid(x1, x2)[::7, ::8].ravel() == pytest.approx(scores, abs=1e-11)
+
+
 @given(seeds, st.sampled_from(list(SPACES)[1:]), st.sampled_from([1e-6, 1e-3, 1, 1e3]), st.booleans())
 def test_kernel_ridge_agrees_with_scikit_learn(seed, name, lam, is_regression):
     (space, options), (x, y), at = SPACES[name], points(seed, 40), points(seed + 1, 20)[0]

@@ -31,7 +31,7 @@ class Dual:
     def __init__(self, gram: Gram, y: Floats, cost: float) -> None:
         self.gram, self.y, self.cost = gram, y, cost
         self._low, self._high = np.minimum(cost * y, 0), np.maximum(cost * y, 0)
-        self._flat = 1e-15 * float(gram.diagonal.max()) or 1e-100
+        self._flat = max(1e-15 * float(gram.diagonal.max()), 1e-100)
         self._half_diagonal = gram.diagonal / 2
         self.start_from(np.zeros(len(y)), np.zeros(len(y)))
 

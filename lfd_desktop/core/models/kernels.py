@@ -4,9 +4,10 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.polynomial.chebyshev import chebpts1, chebvander
 
 from lfd_desktop.core.arrays import Floats, Index
 from lfd_desktop.core.data.features import Features, Polynomial, terms_up_to
@@ -39,9 +40,9 @@ class Kernel(ABC):
         u, v, step = self.seen(centres), self.seen(x), max(_AT_ONCE // (len(centres) + 1), 16)
         return np.hstack([beta @ self.between(u, v[n : n + step]) for n in range(0, max(len(v), 1), step)])
 
-    def on_grid(self, beta: Floats, centres: Floats, x1: Floats, x2: Floats) -> Floats:
+    def on_grid(self, beta: Floats, centres: Floats, x1: Floats, x2: Floats, b: float = 0.0) -> Floats:
         crossings = np.dstack(np.meshgrid(x1, x2)).reshape(-1, 2)
-        return self.sums(beta[None], centres, crossings).reshape(len(x2), len(x1))
+        return self.sums(beta[None], centres, crossings).reshape(len(x2), len(x1)) + b
 
     def effort(self, centres: int) -> float:
         """Roughly the seconds that `on_grid` takes for each crossing."""
@@ -78,10 +79,22 @@ class Gaussian(_OnScaledInputs):
     def diagonal(self, u: Floats) -> Floats:
         return np.ones(len(u))
 
-    def on_grid(self, beta: Floats, centres: Floats, x1: Floats, x2: Floats) -> Floats:
-        """A bump is one along x₁ times one along x₂, so the whole grid is a matrix product."""
+    def on_grid(self, beta: Floats, centres: Floats, x1: Floats, x2: Floats, b: float = 0.0) -> Floats:
+        """A bump is one along x₁ times one along x₂, so the whole grid is a matrix product.
+
+        Wide bumps are summed at a few nodes and interpolated, which is exact but for rounding. That would decide
+        the sign far from every centre, so it is done only where b outweighs it.
+        """
         axes = [(x - self.centre[i]) / self.radius[i] for i, x in enumerate((x1, x2))]
-        total = np.zeros((len(x2), len(x1)))
+        counts = [int(16 + 6 * math.sqrt(self.gamma) * float(axis.max() - axis.min())) for axis in axes]
+        few = all(count < min(len(axis) / 2, len(beta)) for count, axis in zip(counts, axes, strict=True))
+        if few and abs(b) > 1e-9 * np.abs(beta).sum():
+            (nodes_1, across), (nodes_2, up) = map(_interpolation, (axis.tobytes() for axis in axes), counts)
+            return up @ (self._on_axes(beta, centres, nodes_1, nodes_2) + b) @ across.T
+        return self._on_axes(beta, centres, *axes) + b
+
+    def _on_axes(self, beta: Floats, centres: Floats, *axes: Floats) -> Floats:
+        total = np.zeros((len(axes[1]), len(axes[0])))
         for start in range(0, len(beta), step := 500):
             u = self.seen(centres[start : start + step])
             across, up = (self._fall((u[:, i, None] - axis) ** 2) for i, axis in enumerate(axes))
@@ -123,6 +136,15 @@ class PolynomialKernel(_OnScaledInputs):
     def _raised(self, products: Floats) -> Floats:
         base = self.coef0 + self.gamma * products
         return math.prod([base] * self.degree, start=np.ones(base.shape))  # far quicker than a power
+
+
+@lru_cache(16)
+def _interpolation(axis: bytes, count: int) -> tuple[Floats, Floats]:
+    """Chebyshev nodes that span the axis, and the matrix that takes a smooth function's values there to the axis."""
+    places, nodes = np.frombuffer(axis), chebpts1(count)
+    middle, half = (places.max() + places.min()) / 2, np.ptp(places) / 2 or 1.0
+    coefficients = chebvander(nodes, count - 1).T * np.r_[1, np.full(count - 1, 2)][:, None] / count
+    return middle + half * nodes, chebvander((places - middle) / half, count - 1) @ coefficients
 
 
 def squared_distances(u: Floats, v: Floats) -> Floats:
@@ -180,7 +202,7 @@ class Expansion(Hypotheses):
 
     def on_grid(self, x1: Floats, x2: Floats) -> Floats:
         beta, centres = self.terms
-        return self.kernel.on_grid(beta[0], centres, x1, x2) + self.b[0]
+        return self.kernel.on_grid(beta[0], centres, x1, x2, self.b[0])
 
     def together(self, others: Sequence[Hypotheses]) -> "Expansion | None":
         alike = [h for h in (self, *others) if isinstance(h, Expansion) and h.centres is self.centres]
@@ -228,7 +250,7 @@ class Bumps:
         return z.T.reshape(*x.shape[:-1], len(z))
 
     def on_grid(self, w: Floats, x1: Floats, x2: Floats) -> Floats:
-        return self.kernel.on_grid(w[1:], self.centres, x1, x2) + w[0]
+        return self.kernel.on_grid(w[1:], self.centres, x1, x2, w[0])
 
     def weighted(self, w: Floats) -> Expansion:
         return Expansion.single(self.kernel, self.centres, w[1 : len(self.names)], w[0])

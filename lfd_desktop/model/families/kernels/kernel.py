@@ -123,7 +123,7 @@ class OnKernel(Family):
     @property
     def ladder(self) -> Ladder:
         if isinstance(self.kernel, Gaussian):
-            return Ladder("γ", "γ", GAMMA.path, GAMMAS, len(GAMMAS) - 1, 10)
+            return Ladder("γ", "kernel’s γ", GAMMA.path, GAMMAS, len(GAMMAS) - 1, 10)
         return Ladder("Q", "degree Q", DEGREE.path, range(1, limits.ORDER + 1), limits.ORDER - 1, 7)
 
     @property

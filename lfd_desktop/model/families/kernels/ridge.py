@@ -87,7 +87,7 @@ class KernelRidge(OnKernel):
     def why_stopped(self, run: Run) -> str:
         if run.stopped == "limit":
             return f"Stopped short of the optimum. {self.at_limit}"
-        return "Solved in one step: β = (K + λI)⁻¹y." if self.lam else "Solved in one step by K’s pseudo-inverse."
+        return "Solved at once: β = (K + λI)⁻¹y." if self.lam else "Solved at once by K’s pseudo-inverse."
 
     @property
     def at_limit(self) -> str:

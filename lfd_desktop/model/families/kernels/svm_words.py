@@ -54,26 +54,26 @@ def remarks(family: SupportVectors, run: Run) -> list[str]:
 
 def figures(family: SupportVectors, run: Run, t: int) -> list[Figure]:
     frame, n = frame_of(run, t), run.train.n
-    count, bounded = np.count_nonzero(frame.alpha), np.count_nonzero(frame.alpha >= frame.cost)
-    margin, total = frame.w_squared**-0.5 if frame.w_squared > 1e-300 else None, float(frame.alpha.sum())
-    if frame.g.is_blank and t == run.last and not count:
-        about = ["There is none.", "", "", ""]
-    elif frame.share < 1 or run.stopped != "converged":
-        about = ["1/‖w‖ so far. It is a margin only at the optimum.", "So far.", "It holds only at the optimum.", ""]
-    else:
-        in_plane = family.setup.model.hypothesis == "lines"
-        about = [
-            f"1/‖w‖{'' if in_plane else ', in Z-space'}. It was learned, so the margin bound on d_vc only illustrates.",
-            f"{count - bounded:,} free and {bounded:,} bounded. Without the other points, g would be the same.",
-            "Support vectors / N. It bounds E_cv with one point to a fold, and E_out on average, but not this g’s.",
-            "",
-        ]
-    is_none, holds = about[0] == "There is none.", frame.share == 1 and run.stopped == "converged" and n > 1
+    count, bounded = int(np.count_nonzero(frame.alpha)), np.count_nonzero(frame.alpha >= frame.cost)
+    if t == run.last and frame.g.is_blank and not count:
+        return [Figure("margin", "Margin", None, "There is none, and so no support vector.")]
+    margin = frame.w_squared**-0.5 if frame.w_squared > 1e-300 else None
+    is_optimal = frame.share == 1 and run.stopped == "converged"
+    where = "" if family.setup.model.hypothesis == "lines" else " in Z-space"
+    of_margin, of_count, of_bound = (
+        (
+            f"It is 1/‖w‖{where}, and was learned, so it proves no bound on d_vc." if margin else "w is 0.",
+            f"They alone decide g: {count - bounded:,} free, {bounded:,} bounded.",
+            "Support vectors / N bounds E_cv over N folds, and the mean E_out with N − 1 points, but not this g’s.",
+        )
+        if is_optimal
+        else ("It is 1/‖w‖ so far, and a margin only at the optimum.", "So far.", "It holds only at the optimum.")
+    )
     return [
-        Figure("margin", "Margin", margin, about[0]),
-        Figure("support_vectors", "Support vectors", None if is_none else int(count), about[1]),
-        Figure("alpha_sum", "Σα", None if is_none else total, about[3]),
-        Figure("loo_bound", "Leave-one-out ≤", count / n if holds else None, about[2] * (n > 1)),
+        Figure("margin", "Margin", margin, of_margin),
+        Figure("support_vectors", "Support vectors", count, of_count),
+        Figure("alpha_sum", "Σα", float(frame.alpha.sum())),
+        Figure("loo_bound", "Leave-one-out bound", count / n if is_optimal and n > 1 else None, of_bound),
     ]
 
 

@@ -32,7 +32,7 @@ def support_vectors(canvas: Canvas, run: Run, frame: DualFrame) -> list[Mark]:
     for among, shape, label in ((bounded, "square", "α = C"), (~bounded, "circle", "0 < α < C")):
         for grade in np.unique(grades[among]).tolist():
             some, side = among & (grades == grade), round(size * (1.4 + 0.2 * grade))
-            role, strength = ("series2", 0.6) if shape == "square" else ("series0", 1.0)
+            role, strength = ("series2", 0.7 if len(rows) < 200 else 0.3) if shape == "square" else ("series0", 1.0)
             marks.append(Dots(across[some], up[some], side, shape, "ring", role=role, alpha=strength, label=label))
     return marks
 
@@ -95,7 +95,7 @@ def cells(canvas: Canvas, kernel: Kernel, centres: Floats) -> list[Mark]:
         ordered = np.sort(centres[:, 0])
         middles, ones = (ordered[1:] + ordered[:-1]) / 2, np.ones(len(centres) - 1)
         edges = sticks(middles, extent.bottom * ones, middles, extent.top * ones)
-        return [Curve(*edges, 1, role="ghost", label="cells")]
+        return [Curve(*edges, 1, "dash", role="ghost", label="cells")]
     u, (i, j) = kernel.seen(centres), np.triu_indices(len(centres), 1)
     corners = kernel.seen(np.array([[extent.left, extent.bottom], [extent.right, extent.top]]))
     middle, along = (u[i] + u[j]) / 2, (u[j] - u[i])[:, ::-1] * [1, -1]
