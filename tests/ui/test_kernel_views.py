@@ -73,6 +73,13 @@ def test_the_kernel_matrix_is_sorted_by_class_and_pointing_at_it_shows_a_bump(wi
     assert (across[column], up[row]) == pytest.approx(FOUR[0, :2], abs=0.05)
 
 
+def test_another_familys_view_opens_while_a_point_is_hovered(window):
+    for view, model in (("clustering", {"model.centres": 3}), ("dual", {"learner.name": "svm"})) * 2:
+        opened(window, CIRCLE | model | {"view.beside": view})
+        window.workbench.selection.hover(1)
+        assert window.workbench.beside.plot.marks
+
+
 def test_lloyds_cells_lie_between_the_nearest_two_centres(window):
     canvas = opened(window, CIRCLE | {"model.centres": 6, "step": 0, "view.beside": "clustering"})
     (edges,), centres = marked(canvas, "cells"), window.player.run.g(0).centres

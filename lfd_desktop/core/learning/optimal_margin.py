@@ -18,7 +18,7 @@ from lfd_desktop.core.work import Work, as_part
 
 CLOSE, EXACT = 1e-3, 1e-7  # violations of the KKT conditions: what counts as converged, and what is aimed for
 _DEAREST_IN_FEATURES, _DEAREST_IN_KERNEL = 1e14, 1e11  # C, for features of size 1
-_FEW_FEATURES, _FEW_FREE = 40, 300
+_FEW_FEATURES, _FEW_FREE, _FEW_POINTS = 40, 300, 5000
 
 
 class Machines(NamedTuple):
@@ -107,7 +107,8 @@ def _settle(dual: Dual, is_hard: bool) -> Work[int]:
         if is_hard and dual.objective > dual.cost / 2:
             return INFEASIBLE
         free = len(dual.free)
-        if dual.violation <= (aim := max(EXACT if free <= _FEW_FREE else CLOSE / 10, dual.rounding)):
+        aim = max(EXACT if free <= _FEW_FREE else CLOSE / 10 if n <= _FEW_POINTS else CLOSE, dual.rounding)
+        if dual.violation <= aim:
             break
         yield from dual.newton()
         steps = 4 + min(free**3 // (30 * n + 60_000), 2 * n)  # about as long as Newton's method takes

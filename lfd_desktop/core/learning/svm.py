@@ -68,7 +68,7 @@ class SupportVectorMachine(Algorithm):
         watched: list[_Step] = []
         found = yield from self._solve(sample, watched)
         frames: list[DualFrame] = []
-        if watched and found.stopped[0] != INFEASIBLE:
+        if watched and found.beta.any():
             frames = self._frames(sample, watched, float(found.cost[0]))
         x = frames[0].g.centres if frames and isinstance(frames[0].g, Expansion) else sample.x[0]
         g, alpha = self._hypotheses(sample, found, x), np.abs(found.beta[0])

@@ -109,7 +109,7 @@ class SupportVectors(OnKernel):
         if isinstance(self.space, WrittenOut):
             d = len(self.space.factors)
             step = n * (1e-7 + 2e-10 * d * min(d, n)) + 3e-10 * min(d, n) ** 3 + 5e-6
-            return Cost(step, 20 * step, 200, n * (d + 2), 2e-10 * (d + 10))
+            return Cost(step * (1 if n < 10_000 else 8), 20 * step, 200, n * (d + 2), 2e-10 * (d + 10))
         score = 2e-9 * n * (1 + self.data.inputs / 20)
         total = 2e-3 + 5e-5 * n + 3 * n * score
         return Cost(max(total / 10, min(n * score, 0.011)), total, 1, min(n * n // 4, KEPT), score)

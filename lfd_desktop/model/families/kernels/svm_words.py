@@ -28,6 +28,8 @@ def frame_of(run: Run, t: int) -> DualFrame:
 def why_stopped(family: SupportVectors, run: Run) -> str:
     if run.stopped == "infeasible":
         return "There is no hard margin: no boundary in this set separates the points by more than rounding."
+    if run.stopped == "limit" and run.g().is_blank:
+        return "No hard margin was found: if there is one, it is too thin to compute. Use a soft margin."
     if run.stopped == "limit":
         return ROUNDING
     if not run.last:
@@ -56,7 +58,7 @@ def figures(family: SupportVectors, run: Run, t: int) -> list[Figure]:
     frame, n = frame_of(run, t), run.train.n
     count, bounded = int(np.count_nonzero(frame.alpha)), np.count_nonzero(frame.alpha >= frame.cost)
     if t == run.last and frame.g.is_blank and not count:
-        return [Figure("margin", "Margin", None, "There is none, and so no support vector.")]
+        return [Figure("margin", "Margin", None, "None was found, so there is no support vector.")]
     margin = frame.w_squared**-0.5 if frame.w_squared > 1e-300 else None
     is_optimal = frame.share == 1 and run.stopped == "converged"
     where = "" if family.setup.model.hypothesis == "lines" else " in Z-space"

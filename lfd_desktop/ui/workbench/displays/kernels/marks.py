@@ -18,7 +18,7 @@ from lfd_desktop.ui.widgets.xspace import bundle, point_size, sticks
 from lfd_desktop.ui.workbench.displays.bands import Band, over_view
 
 _SIZES = 5  # of the marks on support vectors
-_SLACK_PIXELS, _MOST_BARS = 14, 300
+_SLACK_PIXELS, _MOST_BARS = 26, 300
 _MOST_BUMPS, _MOST_CELLS = 200, 100
 
 
@@ -45,7 +45,7 @@ def slack_bars(canvas: Canvas, run: Run, frame: DualFrame) -> list[Mark]:
     if not 0 < len(rows) <= _MOST_BARS:
         return []
     across, up = (place[run.train_rows[rows]] for place in canvas.places())
-    way = np.outer(np.minimum(slack[rows], 10), [0, theme.px(_SLACK_PIXELS) * (extent.top - extent.bottom)])
+    way = np.outer(slack[rows], [0, theme.px(_SLACK_PIXELS) * (extent.top - extent.bottom)])
     way /= extent.height
     is_line = canvas.kind == "plane" and run.family.weighed and isinstance(g, Linear) and frame.w_squared > 1e-100
     if is_line and isinstance(g, Linear) and isinstance(g.features, Polynomial) and g.features.order == 1:

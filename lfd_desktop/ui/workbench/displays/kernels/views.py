@@ -19,10 +19,17 @@ from lfd_desktop.ui.workbench.selection import Selection
 _MOST_ROWS = 300
 
 
-class KernelMatrix(PlotBeside):
-    """The first row is at the top, as a matrix is written."""
-
+class _OwnView(PlotBeside):
     needs_weights = False
+
+    def refresh(self) -> None:
+        """It may hear of a new experiment before the player does, whose run is then another family's."""
+        if self.player.run.setup == self.document.experiment.setup:
+            super().refresh()
+
+
+class KernelMatrix(_OwnView):
+    """The first row is at the top, as a matrix is written."""
 
     def __init__(self, player: Player, selection: Selection) -> None:
         super().__init__(player, selection, Plot("Kernel matrix"))
@@ -71,10 +78,8 @@ class KernelMatrix(PlotBeside):
         self.selection.hover(int(self._rows[int(-up)]) if inside else None)
 
 
-class _AgainstStep(PlotBeside):
+class _AgainstStep(_OwnView):
     """Curves of a finished run, and the playhead on them. A click moves it."""
-
-    needs_weights = False
 
     def __init__(self, player: Player, selection: Selection, plot: Plot) -> None:
         super().__init__(player, selection, plot)
