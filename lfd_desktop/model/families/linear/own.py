@@ -123,6 +123,10 @@ class OwnLearner(LinearModels):
         assert rows is not None
         return rows[min(t, len(rows) - 1)]
 
+    @property
+    def has_figures(self) -> bool:
+        return True
+
     def figures(self, run: Run, t: int) -> list[Figure]:
         first = _compared(run).first_difference
         said = f"{'The step at which it leaves' if first is not None else 'Every step agrees with'} {self.rule.title}."

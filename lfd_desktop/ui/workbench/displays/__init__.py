@@ -2,6 +2,7 @@
 
 from lfd_desktop.model.families.family import Family
 from lfd_desktop.ui.workbench.displays.display import Display
+from lfd_desktop.ui.workbench.displays.kernels.display import KernelRidgeDisplay, RbfDisplay, SvmDisplay
 from lfd_desktop.ui.workbench.displays.linear.display import LinearDisplay
 from lfd_desktop.ui.workbench.displays.networks.display import NetworkDisplay
 from lfd_desktop.ui.workbench.displays.trees.display import AdaBoostDisplay, StumpDisplay, TreeDisplay
@@ -12,6 +13,9 @@ DISPLAYS: list[Display] = [
     AdaBoostDisplay(),
     TreeDisplay(),
     NetworkDisplay(),
+    SvmDisplay(),
+    KernelRidgeDisplay(),
+    RbfDisplay(),
 ]
 
 

@@ -8,10 +8,12 @@ import numpy as np
 
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.model.families.linear.family import LinearModels
+from lfd_desktop.model.families.linear.margin import least_score
 from lfd_desktop.model.families.linear.own import OwnLearner
 from lfd_desktop.model.runs.measurements import Measurements
 from lfd_desktop.model.runs.run import Run
 from lfd_desktop.ui.widgets.marks import Arrow, Mark
+from lfd_desktop.ui.workbench.displays.bands import margin_band
 from lfd_desktop.ui.workbench.displays.display import Display
 from lfd_desktop.ui.workbench.displays.linear.weight_space import WeightSpace
 from lfd_desktop.ui.workbench.displays.linear.weight_views import WeightBars, WeightPaths
@@ -26,11 +28,12 @@ class LinearDisplay(Display):
     views = {"z": ZSpace, "weights": WeightSpace, "bars": WeightBars, "paths": WeightPaths}
 
     def under(self, canvas: RunCanvas, measured: Measurements) -> list[Mark]:
-        family = measured.run.family
-        if not isinstance(family, OwnLearner):
-            return []
-        built_in = family.restore(family.theirs(measured.run, measured.t))
-        return canvas.line(built_in, width=7, alpha=0.45, role="picked", label="built-in")
+        """The built-in learner beside the user's own; or the margin of a boundary that was set by hand."""
+        if isinstance(family := measured.run.family, OwnLearner):
+            built_in = family.restore(family.theirs(measured.run, measured.t))
+            return canvas.line(built_in, width=7, alpha=0.45, role="picked", label="built-in")
+        least = least_score(measured.run, measured.t) if measured.run.family.has_figures else 0
+        return margin_band(canvas, measured.g, least) if least > 0 else []
 
     def over(self, canvas: RunCanvas, measured: Measurements) -> list[Mark]:
         t = canvas.followed_step(measured)
