@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsRegressor
 
-from lfd_desktop.core import textbook
+from lfd_desktop import fit
+from lfd_desktop.core import textbook, textbook_networks
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams
@@ -85,3 +86,24 @@ def test_bagging_is_the_textbooks(seed):
         textbook.bagging(x, y, lambda x, y: partial(textbook.nearest_neighbours, x, y, k=3), 6, streams("bootstrap"))
     )
     assert np.sign(fit.g.scores(x)[0]).tolist() == [textbook.vote(members, np.ones(6), at) for at in x]
+
+
+@pytest.mark.parametrize("optimizer", ["plain", "momentum", "adam"])
+@pytest.mark.parametrize("batch", [1, 4, 30])
+def test_a_linear_model_takes_batches_and_optimizers_as_a_network_without_layers_does(optimizer, batch):
+    g = fit(
+        target="sine", n=10, learner="sgd", pick="cyclic", batch=batch, optimizer=optimizer, eta=0.05, lam=1, steps=25
+    )
+    step, z = getattr(textbook_networks, f"{optimizer}_step"), np.c_[np.ones(10), g.x]
+    plain = textbook_networks.train_network([np.zeros((1, 2))], z, g.y, step, 0.05, min(batch, 10), 1)
+    assert g.trace[1:] == pytest.approx(np.array([next(plain)[0][0] for _ in range(25)]), abs=1e-7)
+
+
+@pytest.mark.parametrize("optimizer", ["momentum", "adam"])
+@pytest.mark.parametrize("learner", ["gd", "sgd"])
+def test_their_automatic_rates_do_not_diverge(learner, optimizer):
+    for target, order in (("circle", 3), ("sine", 8)):
+        values = fit(
+            target=target, order=order, learner=learner, optimizer=optimizer, batch=8, steps=300, repeat=5
+        ).values
+        assert values["diverged"] == 0 and values["e_in"] < values["baseline"]

@@ -59,7 +59,7 @@ class NetworkTraining(Algorithm):
                 fit.stopped[b] = DIVERGED if diverged[i, b] else CONVERGED if converged[i, b] else LIMIT
             if runs == 1:
                 replay.add(state, weights[: fit.steps[0] + 1 - t] if fit.steps[0] >= 0 else weights, after)
-                yield Replayed(replay[-1].g, share, frames=replay, points=descent.minibatches.size)
+                yield Replayed(replay[-1].g, share, frames=replay)
             else:
                 yield share
             if fit.steps.min() >= 0:

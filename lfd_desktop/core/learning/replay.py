@@ -78,7 +78,6 @@ class Replayed(Frame):
     """The latest frame, which stands for all those before it."""
 
     frames: Replay
-    points: int  # that each step sees
 
 
 def _bytes(arrays: State) -> int:

@@ -11,6 +11,8 @@ from lfd_desktop.core.data.streams import Streams
 from lfd_desktop.core.learning import ridge_path
 from lfd_desktop.core.learning.learner import CONVERGED, DIVERGED, LIMIT, Algorithm, Fit, Frame, Steps
 from lfd_desktop.core.learning.losses import SQUARED
+from lfd_desktop.core.learning.minibatches import Minibatches
+from lfd_desktop.core.learning.optimizers import OPTIMIZERS
 from lfd_desktop.core.learning.pickers import Picker
 from lfd_desktop.core.learning.solvers import ridge, triangle
 from lfd_desktop.core.learning.updates import RULES, Going, Recipe, safe_rate
@@ -38,9 +40,12 @@ class Training(Algorithm):
         g, last, fewest = Linear(self.features, w), np.full(len(w), -1), np.full(len(w), sample.n + 1)
         watch = _Watch.over(sample, recipe, w) if rule.has_rate else None
         pick, flat = Picker(recipe.pick, sample.n, streams, len(w)), _flat(sample) if rule.has_rate else w
-        runs = Going(
-            sample if rule.has_loss else Signed.of(sample), recipe, pick, np.arange(len(w)), eta[:, None], flat
+        minibatches = Minibatches(recipe.pick, sample.n, recipe.batch, streams, len(w))
+        seen, memory = (
+            sample if rule.has_loss else Signed.of(sample),
+            np.zeros((OPTIMIZERS[recipe.optimizer].remembers, *w.shape)),
         )
+        runs = Going(seen, recipe, pick, np.arange(len(w)), eta[:, None], flat, minibatches, memory)
         for t in range(limit + 1):
             with np.errstate(all="ignore"):  # the step out of a diverged w may overflow; it is never taken
                 step = rule.step(runs, w, t, last)
@@ -59,7 +64,9 @@ class Training(Algorithm):
                     break
                 on = ~ended
                 w, g, last, fewest = w[on], Linear(self.features, g.w[on]), last[on], fewest[on]
-                runs = Going(runs.sample.only(on), recipe, pick, runs.places[on], runs.eta[on], runs.flat[on])
+                runs = runs._replace(
+                    sample=runs.sample.only(on), places=runs.places[on], eta=runs.eta[on], flat=runs.flat[on]
+                )
                 watch = watch and _Watch(watch.ceiling[on], watch.safe_length[on])
         return fit
 

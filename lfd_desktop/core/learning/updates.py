@@ -9,7 +9,9 @@ from lfd_desktop.core.arrays import Floats, Ints, Mask
 from lfd_desktop.core.data.sample import ZSample
 from lfd_desktop.core.learning.interior import least_hinge
 from lfd_desktop.core.learning.losses import HINGE, LOGISTIC, Objective
+from lfd_desktop.core.learning.minibatches import Minibatches
 from lfd_desktop.core.learning.newton import newton
+from lfd_desktop.core.learning.optimizers import MOMENTUM, OPTIMIZERS
 from lfd_desktop.core.learning.pickers import Picker
 from lfd_desktop.core.learning.solvers import best_subset, lasso, ridge
 
@@ -26,6 +28,8 @@ class Recipe(NamedTuple):
     start: str = "zero"  # or random, ridge, hand
     weights: tuple[float, ...] = ()  # the start by hand; missing ones are 0
     at_most: int | None = None  # non-zero weights, for least squares
+    batch: int = 1  # points in a step of sgd
+    optimizer: str = "plain"
 
 
 class Going(NamedTuple):
@@ -37,6 +41,8 @@ class Going(NamedTuple):
     places: Ints  # in the whole batch
     eta: Floats  # (B, 1)
     flat: Floats  # (B, D): a gradient below this has vanished
+    minibatches: Minibatches
+    memory: Floats  # the optimizer's arrays, each with a row for every run of the whole batch
 
 
 class Proposal(NamedTuple):
@@ -62,19 +68,34 @@ def gd_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
     eta = runs.eta
     if runs.recipe.unit_step:
         eta = eta / np.maximum(np.linalg.norm(gradient, axis=-1, keepdims=True), 1e-100)
-    return Proposal(objective.shrink(w - eta * gradient, eta, runs.sample.n), done=_at_minimum(runs, w, gradient))
+    return Proposal(_downhill(runs, w, gradient, eta, t), done=_at_minimum(runs, w, gradient))
 
 
 def sgd_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
-    """Roll downhill as one point sees it: w ← w − η∇err(w, zₙ, yₙ)."""
-    sample, objective = runs.sample, runs.recipe.objective
-    n = runs.pick.example(t, runs.places)
-    z_n, y_n = sample.row(n)
-    s = (w * z_n).sum(axis=-1, keepdims=True)
-    gradient = objective.loss.slope(s, y_n) * z_n + objective.decay(w, sample.n)
-    new_epoch = t % sample.n == 0  # the true gradient costs as much as N steps
+    """Roll downhill as one point sees it: w ← w − η∇err(w, zₙ, yₙ); or as a few points do."""
+    sample, objective, size = runs.sample, runs.recipe.objective, runs.minibatches.size
+    if size == 1:
+        n = runs.pick.example(t, runs.places)
+        z_n, y_n = sample.row(n)
+        gradient = objective.loss.slope((w * z_n).sum(axis=-1, keepdims=True), y_n) * z_n
+    else:
+        n, rows = None, runs.minibatches.rows(t, t + 1)[:, 0]
+        chosen = np.arange(len(w))[:, None], rows[runs.places] if len(rows) > 1 else rows
+        few = ZSample(sample.z[chosen], sample.y[chosen])
+        gradient = few.combine(objective.loss.slope(few.scores(w), few.y)) / size
+    new_epoch = t * size % sample.n < size  # the true gradient costs as much as N steps
     done = _at_minimum(runs, w, objective.gradient(sample, w)) if new_epoch else np.zeros(len(w), dtype=bool)
-    return Proposal(objective.shrink(w - runs.eta * gradient, runs.eta, sample.n), done, picked=n)
+    return Proposal(_downhill(runs, w, gradient + objective.decay(w, sample.n), runs.eta, t), done, picked=n)
+
+
+def _downhill(runs: Going, w: Floats, gradient: Floats, eta: Floats, t: int) -> Floats:
+    """w − η·gradient, or the optimizer's step; and then L1's pull."""
+    if runs.recipe.optimizer == "plain":
+        return runs.recipe.objective.shrink(w - eta * gradient, eta, runs.sample.n)
+    w, memory = w.copy(), runs.memory[:, runs.places]
+    reach = OPTIMIZERS[runs.recipe.optimizer].step(w, gradient, tuple(memory), eta, t)
+    runs.memory[:, runs.places] = memory
+    return runs.recipe.objective.shrink(w, np.asarray(reach), runs.sample.n)
 
 
 def solve_step(runs: Going, w: Floats, t: int, last: Ints) -> Proposal:
@@ -121,7 +142,9 @@ def safe_rate(sample: ZSample, recipe: Recipe) -> Floats:
         spread = np.linalg.eigvalsh(z.swapaxes(1, 2) @ z)[:, -1] / sample.n
     curvature = objective.loss.curvature * spread + (0 if objective.l1 else 2 * objective.lam / sample.n)
     eta = 1 / np.maximum(curvature, 1e-100)
-    if recipe.unit_step:
+    if recipe.optimizer == "momentum":  # a steady gradient then moves w ten times as far
+        eta *= 1 - MOMENTUM if RULES[recipe.learner].picks or recipe.unit_step else 1
+    if recipe.unit_step or recipe.optimizer == "adam":  # a step is about η long, whatever the gradient
         eta = np.minimum(0.1, np.sqrt(eta * np.maximum((sample.y**2).mean(axis=-1), 1e-100)))
     digit = 10 ** (np.floor(np.log10(eta)) - 1)
     return np.floor(eta / digit + 1e-9) * digit

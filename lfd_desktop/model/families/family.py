@@ -160,6 +160,9 @@ class Family(ABC):
         """The answer while there are no points."""
         return Linear(Polynomial.full(0, self.data.inputs), np.zeros((1, 1)))
 
+    def points_in_a_step(self, n: int) -> int:
+        return n if self.reads_all_points else 1
+
     def prepare(self, sample: Sample) -> None:  # noqa: B027
         """Compute ahead whatever this model and the simpler ones on its ladder will all need of the sample."""
 

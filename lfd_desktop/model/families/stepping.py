@@ -6,6 +6,12 @@ from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.schema import Setting
 
 AUTOMATIC = "auto"
+STEP_FORMULAS = {
+    "plain": r"\mathbf{w} \leftarrow \mathbf{w} - \eta \nabla E",
+    "momentum": r"\mathbf{v} \leftarrow 0.9\, \mathbf{v} + \nabla E,\quad "
+    r"\mathbf{w} \leftarrow \mathbf{w} - \eta \mathbf{v}",
+    "adam": r"\mathbf{w} \leftarrow \mathbf{w} - \eta\, \mathrm{mean}(\nabla E) / \mathrm{rms}(\nabla E)",
+}
 BATCH = Setting(
     "Batch",
     "The points in a step of sgd; automatic leaves it to the model",

@@ -37,7 +37,7 @@ class Run:
         self.algorithm, self.cost = self.family.algorithm, self.family.cost(len(points) + self.test.n)
         self.frames: list[Frame] | Replay = []
         self.stopped_early: int | None = None  # the step with the lowest E_val, where that is to be the answer
-        self.points_in_a_step = max(self.train.n, 1) if self.family.reads_all_points else 1
+        self.points_in_a_step = max(self.family.points_in_a_step(self.train.n), 1)
         self.finished = False
         self.stopped: str | None = None  # stays None with nothing to train on
         self.remarks: list[str] = []
@@ -96,7 +96,7 @@ class Run:
 
     def _keep(self, frame: Frame) -> None:
         if isinstance(frame, Replayed):
-            self.frames, self.points_in_a_step = frame.frames, frame.points
+            self.frames = frame.frames
         elif isinstance(self.frames, list):
             self.frames.append(frame)
 

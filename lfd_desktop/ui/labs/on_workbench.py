@@ -60,12 +60,13 @@ class WorkbenchView(LabView[S]):
         learner: When = always,
         penalty: When | None = None,
         validation: bool = True,
+        is_swept: When = lambda _: False,
     ) -> None:
         """The workbench's own cards under the lab's, each shown when asked for. The penalty follows the learner."""
         document = self.document
         self.left.add(data_card(document, "DATA", validation), data)
         if model:
-            self.left.add(hypothesis_card(document, "HYPOTHESIS SET"), model)
+            self.left.add(hypothesis_card(document, "HYPOTHESIS SET", is_swept), model)
         self.left.add(learner_card(document, "LEARNER"), learner)
         self.left.add(
             regularization_card(document, title="REGULARIZATION"),

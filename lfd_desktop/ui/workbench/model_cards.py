@@ -9,6 +9,7 @@ from lfd_desktop.model.explain import text
 from lfd_desktop.model.families import FAMILIES, family_of, own_settings
 from lfd_desktop.model.families.linear.own import OwnLearner
 from lfd_desktop.model.families.networks.settings import INPUTS
+from lfd_desktop.model.families.stepping import BATCH, OPTIMIZER
 from lfd_desktop.model.families.votes import BAGGED, DRAWS
 from lfd_desktop.model.report import describe_size
 from lfd_desktop.model.settings import expressions
@@ -21,6 +22,8 @@ from lfd_desktop.ui.widgets.cards import Card, When, button
 from lfd_desktop.ui.widgets.controls import Choice, Control, Entry, Slider
 from lfd_desktop.ui.widgets.labels import Formula, Text
 from lfd_desktop.ui.widgets.markup import Verbatim
+
+_SELDOM = (OPTIMIZER.path, BATCH.path)
 
 
 class _Phi(Control):
@@ -96,18 +99,24 @@ def hint(path: str) -> Callable[[Experiment], str]:
     return lambda experiment: family_of(experiment.setup).hint(path)
 
 
-def hypothesis_card(document: Document, title: str = "2  HYPOTHESIS SET") -> Card:
+def hypothesis_card(document: Document, title: str = "2  HYPOTHESIS SET", is_swept: When = lambda _: False) -> Card:
+    """Where a lab sweeps the model's ladder, what depends on that setting is left out."""
+
+    def wanted(experiment: Experiment, path: str) -> bool:
+        ladder = family_of(experiment.setup).ladder if is_swept(experiment) else None
+        return not (ladder and ladder.path == path)
+
     card, custom = Card(document, title), uses("model.features")
     card.add(Choice(document, "model.hypothesis", "", _hypotheses))
     card.setting(INPUTS.path, uses(INPUTS.path))  # it decides which of the next rows apply
-    card.add(_OrderSlider(document, "model.order"), uses("model.order"))
+    card.add(_OrderSlider(document, "model.order"), lambda e: uses("model.order")(e) and wanted(e, "model.order"))
     card.setting("model.basis", uses("model.basis"))
     card.add(Entry(document, "model.features", ""), custom).field.setPlaceholderText("x1^2, abs(x1-x2), sin(pi*x1)")
     card.add(_Monomials(document), custom)
     card.setting("model.no_bias", custom)
-    _add_own_settings(card, "model")
+    _add_own_settings(card, "model", wanted)
     card.add(_Phi(document))
-    card.sentence(lambda e: describe_size(family_of(e.setup)))
+    card.sentence(lambda e: "" if is_swept(e) else describe_size(family_of(e.setup)))
     card.sentence(_scaling, key="data.scale")
     return card
 
@@ -119,7 +128,7 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
     card.sentence(hint("learner.name"), key="learner.name")
     card.sentence(_own_learner, key="learner.name")
     card.setting("learner.loss", lambda e: uses("learner.loss")(e) and not e.data.is_regression)
-    _add_own_settings(card, "learner")
+    _add_own_settings(card, "learner", lambda e, path: not _is_folded_away(e, path))
     card.setting("learner.eta", uses("learner.eta"))
     if player:
         rate = Text("", "muted", "small")
@@ -131,15 +140,20 @@ def learner_card(document: Document, title: str = "3  LEARNER", player: Player |
     more = card.fold("More", lambda e: uses("learner.start")(e) or uses("learner.pick")(e))
     for path in ("learner.start", "learner.pick", "learner.unit_step"):
         more.setting(path, uses(path))
+    for path in _SELDOM:
+        more.setting(path, lambda e, path=path: uses(path)(e) and _is_folded_away(e, path))  # type: ignore[misc]
     return card
 
 
-def _add_own_settings(card: Card, group: str) -> None:
-    for path in sorted(
-        (each.path for each in own_settings(group) if each != INPUTS),
-        key=lambda path: path in (BAGGED.path, DRAWS.path),
-    ):
-        card.setting(path, uses(path))
+def _is_folded_away(experiment: Experiment, path: str) -> bool:
+    """A network needs these at hand. Any other model has them under More."""
+    return path in _SELDOM and not uses(INPUTS.path)(experiment)
+
+
+def _add_own_settings(card: Card, group: str, wanted: Callable[[Experiment, str], bool]) -> None:
+    paths = [each.path for each in own_settings(group) if each != INPUTS]
+    for path in sorted(paths, key=lambda path: path in (BAGGED.path, DRAWS.path)):
+        card.setting(path, lambda e, path=path: uses(path)(e) and wanted(e, path))  # type: ignore[misc]
         card.sentence(hint(path), key=path)
 
 

@@ -23,6 +23,7 @@ from lfd_desktop.core.models.linear import Linear
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families.family import DAMAGED, Capacity, Changes, Family, Figure, Ladder, Update
 from lfd_desktop.model.families.linear import margin, words
+from lfd_desktop.model.families.stepping import AUTOMATIC, BATCH, OPTIMIZER
 from lfd_desktop.model.runs.cost import Cost
 from lfd_desktop.model.settings import limits
 from lfd_desktop.model.settings.layout import as_typed
@@ -95,7 +96,8 @@ class LinearModels(Family):
             "learner.loss learner.penalty": rule.has_loss,
             "learner.steps learner.start": not self.solves,
             "learner.pick": rule.picks,
-            "learner.eta": rule.has_rate,
+            "learner.eta learner.optimizer": rule.has_rate,
+            "learner.batch": rule.has_rate and rule.picks,
             "learner.unit_step": self.setup.learner.name == "gd",
             "learner.lam": self.has_lambda,
             "learner.free_bias": self.has_lambda and self.has_bias,
@@ -155,8 +157,17 @@ class LinearModels(Family):
             start="zero" if self.solves and learner.start != "hand" else learner.start,
             weights=learner.weights,
             at_most=learner.at_most if self.searches else None,
+            batch=self.batch,
+            optimizer=OPTIMIZER.of(self.setup).replace(AUTOMATIC, "plain") if self.rule.has_rate else "plain",
         )
         return Training(self.features, recipe)
+
+    @property
+    def batch(self) -> int:
+        return BATCH.of(self.setup) or 1 if self.rule.has_rate and self.rule.picks else 1
+
+    def points_in_a_step(self, n: int) -> int:
+        return n if self.reads_all_points else min(self.batch, n)
 
     def restore(self, numbers: Floats) -> Linear:
         if len(numbers) != self.dimension:
@@ -184,7 +195,7 @@ class LinearModels(Family):
             clean = self.data.known and not self.data.noise and not self.rule.has_loss
             steps = min(learner.steps, 1000 + 3 * n) if clean else learner.steps
             longest = max(reading, factoring * (self.rule.has_loss or learner.start == "ridge"))
-            total = longest + steps * (2e-8 * d if learner.name == "sgd" else reading)
+            total = longest + steps * (2e-8 * d * min(self.batch, n) if learner.name == "sgd" else reading)
         return Cost(longest, total, steps, n * max(d, 3), 2e-10 * (d + 10), lasso)
 
     @property

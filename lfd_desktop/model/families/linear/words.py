@@ -12,6 +12,7 @@ from lfd_desktop.core.learning.solvers import rank, triangle
 from lfd_desktop.core.learning.updates import has_no_minimum
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families.family import Update
+from lfd_desktop.model.families.stepping import STEP_FORMULAS
 from lfd_desktop.model.settings import limits
 
 if TYPE_CHECKING:
@@ -42,6 +43,10 @@ def label(family: LinearModels) -> str:
         parts.append(learner.loss)
     if objective.lam:
         parts.append(f"{'L1 ' * objective.l1}λ = {text.number(learner.lam, 3)}")
+    if (optimizer := family.algorithm.recipe.optimizer) != "plain":
+        parts.append(optimizer)
+    if family.batch > 1:
+        parts.append(f"batch {family.batch}")
     if family.searches:
         parts.append(f"k = {learner.at_most}")
     return ", ".join(parts)
@@ -126,6 +131,8 @@ def _rule(family: LinearModels) -> str:
     e = r"E_\mathrm{aug}" if objective.lam and not objective.l1 else r"E_\mathrm{in}"
     if not family.rule.has_loss:
         return _STEP + r" + y_n \mathbf{z}_n"
+    if recipe.optimizer != "plain" or recipe.batch > 1:
+        return STEP_FORMULAS[recipe.optimizer]
     if recipe.learner == "gd":
         return _STEP + (
             rf" - \eta \nabla {e} / \|\nabla {e}\|" if recipe.unit_step else rf" - \eta \nabla {e}(\mathbf{{w}}_t)"
@@ -165,6 +172,8 @@ def update(family: LinearModels, run: Run, t: int) -> Update:
         if family.gives_probability:
             said += f", so θ(−ys) = {text.number(float(theta(np.array(-y_n * s))))}"
         said += "." if rule.has_loss else ": a mistake."
+    elif family.batch > 1:
+        said += f" ∇E is the mean over {text.count(family.points_in_a_step(train.n), 'point')}."
     elif rule.has_rate or family.gives_probability:
         middle = {"∇E": objective.gradient(train, w[None])[0]}
         said += f" ‖∇E‖ = {text.number(float(np.linalg.norm(middle['∇E'])))}."

@@ -10,18 +10,11 @@ from lfd_desktop.core.learning.optimizers import OPTIMIZERS
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families.family import Update
 from lfd_desktop.model.families.networks.settings import ACTIVATION, INIT_RANGE
-from lfd_desktop.model.families.stepping import AUTOMATIC, OPTIMIZER, STOP_EARLY
+from lfd_desktop.model.families.stepping import AUTOMATIC, OPTIMIZER, STEP_FORMULAS, STOP_EARLY
 
 if TYPE_CHECKING:
     from lfd_desktop.model.families.networks.family import Networks
     from lfd_desktop.model.runs.run import Run
-
-_RULES = {
-    "plain": r"\mathbf{w} \leftarrow \mathbf{w} - \eta \nabla E",
-    "momentum": r"\mathbf{v} \leftarrow 0.9\, \mathbf{v} + \nabla E,\quad "
-    r"\mathbf{w} \leftarrow \mathbf{w} - \eta \mathbf{v}",
-    "adam": r"\mathbf{w} \leftarrow \mathbf{w} - \eta\, \mathrm{mean}(\nabla E) / \mathrm{rms}(\nabla E)",
-}
 
 
 def activation_name(family: Networks) -> str:
@@ -74,7 +67,7 @@ def why_stopped(family: Networks, run: Run) -> str:
 @np.errstate(all="ignore")
 def update(family: Networks, run: Run, t: int) -> Update:
     """At the end of the run, the step that led there."""
-    latex, objective = _RULES[family.optimizer], family.algorithm.schedule.objective
+    latex, objective = STEP_FORMULAS[family.optimizer], family.algorithm.schedule.objective
     if run.last < 1:
         return Update(latex, "There is no update to make.")
     t, points = min(t, run.last - 1), family.points_in_a_step(run.train.n)

@@ -16,7 +16,7 @@ from lfd_desktop.ui.labs.quantities import Tiles
 from lfd_desktop.ui.widgets.canvas import Canvas
 from lfd_desktop.ui.widgets.cards import Card, Column, When, button
 from lfd_desktop.ui.workbench.data_card import data_card
-from lfd_desktop.ui.workbench.model_cards import learner_card
+from lfd_desktop.ui.workbench.model_cards import hypothesis_card, learner_card
 from lfd_desktop.ui.workbench.regularization_card import has_regularization, regularization_card
 
 ROLES = ("series2", "series3")  # the simple fit and the complex one
@@ -31,6 +31,9 @@ def workbench_cards(column: Column, when: When = always, with_lambda: When = alw
 
     document = column.document
     column.add(data_card(document, "DATA"), when)
+    column.add(
+        hypothesis_card(document, "HYPOTHESIS SET", always), lambda e: when(e) and not family_of(e.setup).single.linear
+    )
     card = column.card("FITTING", lambda e: when(e) and family_of(e.setup).single.linear)
     card.setting("model.basis", lambda e: "model.basis" in family_of(levels.setup_of(e)).uses)
     card.setting("overfitting.exact", lambda e: family_of(e.setup).solving)

@@ -22,7 +22,8 @@ def add_grid(view: WorkbenchView[Any], alone: bool = True, validation: bool = Tr
     """The candidates' card, then the workbench's. `alone`, it takes the place of their Q and λ."""
     _add_grid_card(view.left, alone)
     view.add_setup(
-        model=lambda e: not (alone and ladder_of(e)),
+        model=lambda e: not (alone and family_of(e.setup).single.linear and ladder_of(e)),
+        is_swept=lambda e: alone and ladder_of(e),
         learner=lambda e: not (alone and standing_in(e)),
         penalty=lambda e: not (alone and varies_lambda(e)),
         validation=validation,
