@@ -8,9 +8,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QWidget
 
 from lfd_desktop.model.edits import SETTINGS, change
+from lfd_desktop.model.families import FAMILIES
 from lfd_desktop.model.report import report
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.ui.widgets.marks import Curve, Shade
+from tests.models import CASES, example
 from tests.ui.hands import LEFT, RIGHT, click, drag, pixel_of, press, settle, type_into
 
 
@@ -244,8 +246,13 @@ def test_a_pin_stays_while_settings_change(window):
 
 @pytest.mark.parametrize("view", sorted(SETTINGS["view.beside"].choices.keys() - {"nothing", "table", "code"}))
 def test_every_view_draws_for_each_task(window, view):
-    for settings in ({"data.target": "xor", "learner.name": "sgd"}, {"data.target": "sine", "learner.lam": 0.1}):
-        window.document.open(change(Experiment(), settings | {"view.beside": view, "model.order": 3}))
+    tasks = {"data.target": "xor", "learner.name": "sgd"}, {"data.target": "sine", "learner.lam": 0.1}
+    experiments = [change(Experiment(), settings | {"model.order": 3}) for settings in tasks]
+    owners = {family.__name__ for family in FAMILIES if view in family.views}
+    if owners and "LinearModels" not in owners:
+        experiments = [example(name, target) for name, target in CASES if name in owners]
+    for experiment in experiments:
+        window.document.open(change(experiment, {"view.beside": view}))
         settle(window)
         assert window.workbench.beside.plot.marks
         assert not window.grab().isNull()
