@@ -47,7 +47,7 @@ def test_a_document_reopens_whole(experiment, tmp_path):
         (b'"format": 1', b'"format": 2', "newer"),
         (b'"order": 2', b'"order": 99', "from 0 to 20"),
         (b'"lam": 0.3', b'"lam": -1', "must be a number"),
-        (b'"name": "sgd"', b'"name": "svm"', "one of"),
+        (b'"name": "sgd"', b'"name": "oracle"', "one of"),
         (b'"features": ""', b'"features": 3', "model.features"),
         (b"]]", b"]", "damaged"),
     ],

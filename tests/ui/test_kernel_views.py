@@ -52,6 +52,9 @@ def test_no_margin_is_drawn_until_the_offer_of_a_soft_one_is_taken(window):
     assert np.abs(g.scores(np.c_[slack.x, slack.y][1::3])) == pytest.approx(1)
     primal, dual = (marked(window.workbench.beside.plot, name)[0].y for name in ("primal", "dual"))
     assert dual[0] == 0 and primal[-1] == pytest.approx(dual[-1])
+    follow_link(window.document, window.player.run.family.hint("learner.cost").split("(")[1].rstrip(")"))
+    settle(window)
+    assert window.player.run.stopped == "infeasible"
 
 
 def test_a_step_of_smo_shows_its_pair(window):

@@ -86,7 +86,7 @@ class SupportVectors(OnKernel):
             return ""
         if self.is_hard:
             return f"No point may enter the margin. [Use a soft margin](set:{COST.path}=1)"
-        return f"A point inside the margin pays C. [Use a hard margin](set:{COST.path}=inf)"
+        return f"A point inside the margin pays C. [Use a hard margin](set:{COST.path}=1e999)"  # read as ∞
 
     def check(self, rows: int) -> None:
         if self.is_regression:
