@@ -12,7 +12,8 @@ from sklearn.cluster import KMeans
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.svm import SVC
 
-from lfd_desktop.core import textbook, textbook_svm
+from lfd_desktop import fit
+from lfd_desktop.core import textbook
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams
@@ -84,8 +85,8 @@ def test_the_watched_steps_are_the_textbooks(name):
     k = x @ x.T if name == "lines" else CUBIC(x, x) if name == "written out" else space(x, x)
     frames, _ = watched(SupportVectorMachine(space, 2.0), x, y)
     # Just after a free step its two points tie, and rounding picks between them. So the steps are compared singly.
-    assert frames[1].alpha == pytest.approx(next(textbook_svm.smo(k, y, 2.0)))
-    assert k @ (y * list(textbook_svm.smo(k, y, 2.0))[-1]) == pytest.approx(k @ (y * frames[-1].alpha), abs=0.01)
+    assert frames[1].alpha == pytest.approx(next(textbook.smo(k, y, 2.0)))
+    assert k @ (y * list(textbook.smo(k, y, 2.0))[-1]) == pytest.approx(k @ (y * frames[-1].alpha), abs=0.01)
     for frame, after in pairwise(frames[:-1]):
         i, j, curvature, wanted, delta = frame.move
         e = y - frame.g.scores(x)[0]
@@ -180,7 +181,7 @@ def test_kernel_ridge_on_many_points_needs_no_whole_matrix(gamma, monkeypatch):
     _, fit = watched(kernel_ridge.KernelRidgeRegression(kernel, 0.1), x, y)
     k = kernel(x, x)
     assert fit.stopped[0] == CONVERGED
-    assert fit.g.scores(x)[0] == pytest.approx(k @ textbook_svm.kernel_ridge(k, y, 0.1), abs=1e-4)
+    assert fit.g.scores(x)[0] == pytest.approx(k @ textbook.kernel_ridge(k, y, 0.1), abs=1e-4)
 
 
 @given(seeds, st.integers(1, 8))
@@ -189,12 +190,10 @@ def test_an_rbf_network_is_lloyds_algorithm_then_least_squares(seed, k):
     frames, fit = watched(RbfLearning(Gaussian(*AS_THEY_ARE, 2.0), k, Recipe("solve", Objective(SQUARED))), x, y)
     first, *rest = frames[0].clusterings
     assert all((x == centre).all(axis=1).any() for centre in first.centres) and len(frames) == fit.steps[0] + 1
-    assert np.array([each.centres for each in rest]) == pytest.approx(
-        np.array(list(textbook_svm.lloyd(x, first.centres)))
-    )
+    assert np.array([each.centres for each in rest]) == pytest.approx(np.array(list(textbook.lloyd(x, first.centres))))
     peer = KMeans(k, init=first.centres, n_init=1, tol=0).fit(x)
     assert rest[-1].error == pytest.approx(peer.inertia_ / 50)
-    z = textbook_svm.bumps(x, peer.cluster_centers_, 2.0)
+    z = textbook.bumps(x, peer.cluster_centers_, 2.0)
     assert fit.g.scores(x)[0] == pytest.approx(z @ np.linalg.lstsq(z, y)[0], abs=1e-6)
 
 
@@ -215,7 +214,7 @@ def test_lloyd_starts_again_when_a_cluster_empties():
 def test_descent_on_the_hinge_is_the_textbooks(name, plain):
     x, y = points(0, 20)
     frames, _ = watched(Training(LINE, Recipe(name, Objective(HINGE, 0.5), 50, "cyclic", 0.13)), x, y)
-    expected = list(islice(plain(LINE(x), y, textbook_svm.hinge_gradient, 0.13, 0.5), 50))
+    expected = list(islice(plain(LINE(x), y, textbook.hinge_gradient, 0.13, 0.5), 50))
     assert np.array([frame.g.numbers() for frame in frames[1:]]) == pytest.approx(np.array(expected))
 
 
@@ -229,3 +228,8 @@ def test_solving_the_hinge_gives_the_svm_or_a_linear_programs_optimum(seed, lam)
     assert l1.e_aug(sample, sparse)[0] == pytest.approx(least / 30, abs=1e-4)
     peer = SVC(C=1 / (2 * l2.lam), kernel="linear", tol=1e-9).fit(x, y)
     assert decayed[0, 1:] == pytest.approx(peer.coef_[0], abs=1e-4)
+
+
+def test_a_hard_margin_on_a_random_line_has_about_three_support_vectors():
+    values = fit(target="line", n=100, cost="inf", repeat=200).values
+    assert values["support_vectors"] == pytest.approx(3.0, abs=0.1) and values["support_vectors_se"] > 0

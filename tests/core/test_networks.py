@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn.neural_network import MLPClassifier
 
-from lfd_desktop.core import textbook_networks as textbook
+from lfd_desktop.core import textbook
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams

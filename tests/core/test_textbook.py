@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn.neighbors import KNeighborsRegressor
 
 from lfd_desktop import fit
-from lfd_desktop.core import textbook, textbook_networks
+from lfd_desktop.core import textbook
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.data.streams import Streams
@@ -94,8 +94,8 @@ def test_a_linear_model_takes_batches_and_optimizers_as_a_network_without_layers
     g = fit(
         target="sine", n=10, learner="sgd", pick="cyclic", batch=batch, optimizer=optimizer, eta=0.05, lam=1, steps=25
     )
-    step, z = getattr(textbook_networks, f"{optimizer}_step"), np.c_[np.ones(10), g.x]
-    plain = textbook_networks.train_network([np.zeros((1, 2))], z, g.y, step, 0.05, min(batch, 10), 1)
+    step, z = getattr(textbook, f"{optimizer}_step"), np.c_[np.ones(10), g.x]
+    plain = textbook.train_network([np.zeros((1, 2))], z, g.y, step, 0.05, min(batch, 10), 1)
     assert g.trace[1:] == pytest.approx(np.array([next(plain)[0][0] for _ in range(25)]), abs=1e-7)
 
 

@@ -7,7 +7,7 @@ import pytest
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from lfd_desktop.core import textbook_trees as textbook
+from lfd_desktop.core import textbook
 from lfd_desktop.core.data import targets
 from lfd_desktop.core.data.e_out import accuracy, e_out
 from lfd_desktop.core.data.sample import Sample

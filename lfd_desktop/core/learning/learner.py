@@ -1,8 +1,9 @@
 """What every learning algorithm has in common: from samples, it makes hypotheses a step at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,7 @@ class Fit(NamedTuple):
     steps: Ints
     stopped: Ints  # places in REASONS
     eta: Floats | None = None
+    counts: Mapping[str, Ints] = MappingProxyType({})  # whatever else is worth averaging over runs, by name
 
     @classmethod
     def converged(cls, g: Hypotheses, steps: int = 0) -> "Fit":

@@ -51,15 +51,17 @@ class SupportVectorMachine(Algorithm):
         if isinstance(self.space, WrittenOut):
             found = yield from self._solve(sample)
             g, stopped = self._hypotheses(sample, found), found.stopped
+            counts = np.count_nonzero(found.beta, axis=-1)
         else:
-            each, stopped = [], np.zeros(sample.runs, dtype=np.int64)
+            each, (stopped, counts) = [], np.zeros((2, sample.runs), dtype=np.int64)
             for run in range(sample.runs):
                 one = sample.only([run])
                 found = yield from as_part(run / sample.runs, 1 / sample.runs, self._solve(one))
                 used, stopped[run] = found.beta[0] != 0, found.stopped[0]
+                counts[run] = used.sum()
                 each.append(Expansion(self.space, one.x[0, used], found.beta[:, used], found.b))
             g = joined(each)
-        return Fit(g, np.ones(sample.runs, dtype=np.int64), stopped)
+        return Fit(g, np.ones(sample.runs, dtype=np.int64), stopped, counts={"support_vectors": counts})
 
     def steps(self, sample: Sample, streams: Streams) -> Steps:
         """The answer is found before any step is shown, so that no margin appears where there is none."""

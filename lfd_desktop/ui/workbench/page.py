@@ -225,7 +225,7 @@ class Workbench(Page):
             self._pair.setSizes([10_000, 10_000])
 
     def _refresh_beside(self) -> None:
-        if self.beside and self.player.run.setup.data == self.document.experiment.data:
+        if self.beside and self.player.run.setup == self.document.experiment.setup:
             self.beside.refresh()
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lfd_desktop.core import textbook_svm
+from lfd_desktop.core import textbook
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.learning.rbf import ITERATIONS, RbfFrame, RbfLearning
@@ -152,7 +152,7 @@ class RbfNetworks(Family):
 
     @property
     def textbook(self) -> Sequence[Callable[..., Any]]:
-        return [textbook_svm.lloyd, textbook_svm.bumps, *self.top.textbook]
+        return [textbook.lloyd, textbook.bumps, *self.top.textbook]
 
     @property
     def size(self) -> str:

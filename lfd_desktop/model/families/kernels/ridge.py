@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lfd_desktop.core import textbook_svm
+from lfd_desktop.core import textbook
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.learning.gram import KEPT
@@ -82,7 +82,7 @@ class KernelRidge(OnKernel):
 
     @property
     def textbook(self) -> Sequence[Callable[..., Any]]:
-        return [textbook_svm.kernel_ridge]
+        return [textbook.kernel_ridge]
 
     def why_stopped(self, run: Run) -> str:
         if run.stopped == "limit":

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from lfd_desktop.core import textbook_svm
+from lfd_desktop.core import textbook
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.sample import Sample
 from lfd_desktop.core.learning.gram import KEPT
@@ -140,7 +140,7 @@ class SupportVectors(OnKernel):
 
     @property
     def textbook(self) -> Sequence[Callable[..., Any]]:
-        return [textbook_svm.smo]
+        return [textbook.smo]
 
     @property
     def size(self) -> str:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lfd_desktop.core import textbook, textbook_svm
+from lfd_desktop.core import textbook
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.features import Features, Polynomial, feature_count
 from lfd_desktop.core.data.sample import Sample, ZSample
@@ -267,7 +267,7 @@ class LinearModels(Family):
     def textbook(self) -> Sequence[Callable[..., Any]]:
         logistic = self.objective.loss is LOGISTIC
         gradient = textbook.logistic_gradient if logistic else textbook.squared_gradient
-        gradient = textbook_svm.hinge_gradient if self.objective.loss is HINGE else gradient
+        gradient = textbook.hinge_gradient if self.objective.loss is HINGE else gradient
         functions: dict[str, Sequence[Callable[..., Any]]] = {
             "pla": [textbook.pla],
             "pocket": [textbook.pocket, textbook.pla],

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lfd_desktop.core import textbook_networks as textbook
+from lfd_desktop.core import textbook
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.data.features import Features
 from lfd_desktop.core.data.sample import Sample

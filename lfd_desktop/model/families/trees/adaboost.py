@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lfd_desktop.core import textbook_trees
+from lfd_desktop.core import textbook
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.learning.boosting import Boosting, Round
 from lfd_desktop.core.models.stump_votes import StumpVote, vote_from
@@ -120,7 +120,7 @@ class AdaBoost(Family):
 
     @property
     def textbook(self) -> Sequence[Callable[..., Any]]:
-        return [textbook_trees.adaboost, textbook_trees.decision_stump, textbook_trees.thresholds]
+        return [textbook.adaboost, textbook.decision_stump, textbook.thresholds]
 
     @property
     def size(self) -> str:

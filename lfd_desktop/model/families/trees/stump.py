@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from lfd_desktop.core import textbook_trees
+from lfd_desktop.core import textbook
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.learning.boosting import BestStump
 from lfd_desktop.core.learning.growing import BestSplit
@@ -73,8 +73,8 @@ class Stumps(Family):
 
     @property
     def textbook(self) -> Sequence[Callable[..., Any]]:
-        main = textbook_trees.decision_tree if self.is_regression else textbook_trees.decision_stump
-        return [main, textbook_trees.thresholds]
+        main = textbook.decision_tree if self.is_regression else textbook.decision_stump
+        return [main, textbook.thresholds]
 
     def why_stopped(self, run: Run) -> str:
         return f"The best stump says {questions.stump_in_words(self.data, tree_of(run))}."

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lfd_desktop.core import textbook_trees
+from lfd_desktop.core import textbook
 from lfd_desktop.core.arrays import Floats
 from lfd_desktop.core.learning.growing import Growing
 from lfd_desktop.core.models.trees import Tree
@@ -116,7 +116,7 @@ class Trees(Family):
 
     @property
     def textbook(self) -> Sequence[Callable[..., Any]]:
-        return [textbook_trees.decision_tree, textbook_trees.thresholds]
+        return [textbook.decision_tree, textbook.thresholds]
 
     @property
     def size(self) -> str:

@@ -34,6 +34,7 @@ class Runs(Repeating):
         self.estimated = not self.frozen and trials.is_estimated(self.setup, data.n)
         self.tally = Tally(self.runs)
         self.weights = Moments()
+        self.counted = list[str]()  # the names of the model's own counts in the tally
         self.cloud: list[Hypotheses] = []  # always learned from the workbench's own f
         self.first: tuple[Floats, Floats] | None = None  # x and y that the first of the cloud was trained on
 
@@ -76,7 +77,7 @@ class Runs(Repeating):
     def results(self) -> Numbers:
         stopped = self.tally["stopped"]
         found: Numbers = {"runs": self.tally.count, "n_train": self.n, "n_val": self.held}
-        for name in ("e_in", "e_val", "e_out", "gap", "steps"):
+        for name in ("e_in", "e_val", "e_out", "gap", "steps", *self.counted):
             found |= summarize(self.tally[name]).named(name)
         for code, reason in enumerate(REASONS):
             found[reason] = share_of(stopped == code)
@@ -89,6 +90,7 @@ class Runs(Repeating):
     def _record(self, trial: trials.Trial, more: dict[str, Floats]) -> None:
         if (w := trial.fit.g.weights) is not None:
             self.weights.add(w)
+        self.counted = list(trial.fit.counts)
         self.tally.add(
             e_in=trial.e_in,
             e_val=trial.e_val,
@@ -98,6 +100,7 @@ class Runs(Repeating):
             steps=None if self.frozen else trial.fit.steps,
             stopped=None if self.frozen else trial.fit.stopped,
             eta=trial.fit.eta,
+            **trial.fit.counts,
             **more,
         )
 

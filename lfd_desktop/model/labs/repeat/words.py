@@ -17,6 +17,7 @@ def quantities(study: Runs) -> dict[str, str]:
     """Titles of the figures that these runs have."""
     titles = {"e_in": "E_in", "e_val": "E_val" * bool(study.held), "e_out": "E_out", "gap": "Gap"}
     titles["steps"] = "" if study.frozen or not study.family.has_steps else f"{study.family.step_noun.title()}s"
+    titles |= {name: name.replace("_", " ").capitalize() for name in study.counted}
     return {name: title for name, title in titles.items() if title}
 
 
