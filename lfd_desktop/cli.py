@@ -68,7 +68,6 @@ def _parser(command: str) -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"LFD Desktop {__version__}")
     parser.add_argument("--test", type=Path, metavar="FILE", help="A test set in the same layout")
     parser.add_argument("--view", metavar="NAME", help="The view of the lab that --page names")
-    parser.add_argument("--validate-rows", default="", metavar="1-25", help="The rows that validate")
     parser.add_argument("--my-learner", type=Path, metavar="FILE.py", help="Run the file's generator learn(z, y)")
     parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE", help="Any setting of a saved file")
     if command == "report":
@@ -103,7 +102,6 @@ def _request(arguments: argparse.Namespace) -> Request:
         dict(map(flags.read_assignment, arguments.set)),
         path=arguments.file,
         test=arguments.test,
-        validating=arguments.validate_rows,
         my_learner=arguments.my_learner,
     )
 

@@ -31,7 +31,7 @@ from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.schema import Setting
 
 _KEYWORDS = {keyword(setting.flag): setting for setting in flags.FLAGS.values()}
-_OTHER_KEYWORDS = ("test", "view", "validate_rows", "my_learner", "settings")
+_OTHER_KEYWORDS = ("test", "view", "my_learner", "settings")
 File = str | os.PathLike[str]
 
 
@@ -45,7 +45,6 @@ def fit(
     *,
     test: File | tuple[ArrayLike, ArrayLike] | None = None,
     view: str = "",
-    validate_rows: str = "",
     my_learner: File | None = None,
     settings: Mapping[str, Any] = {},
     **keywords: Any,
@@ -62,6 +61,12 @@ def fit(
             if value is not None
         }
         others = {path: _value(setting_at(path), value) for path, value in settings.items()}
+        if y is None and hasattr(x, "drop") and (label := given.pop("label", None)):  # a data frame with its label
+            x, y = _split(x, label)
+        if not (
+            test is None or isinstance(test, str | os.PathLike) or (isinstance(test, tuple | list) and len(test) == 2)
+        ):
+            raise Refusal("test is a file, or a pair (x, y).")
         is_file = isinstance(x, str | os.PathLike)
         if (y is None) != (is_file or x is None):
             raise Refusal("Give inputs x with their labels y, or a file alone. For a file's label, use label=.")
@@ -73,7 +78,6 @@ def fit(
             arrays=None if y is None else grid_of_arrays(x, y),
             test=None if isinstance(test, tuple | list) else _path(test),
             test_arrays=grid_of_arrays(*test) if isinstance(test, tuple | list) else None,
-            validating=validate_rows,
             my_learner=_path(my_learner),
         )
         flags.check_has_data(request, "fit")
@@ -103,7 +107,13 @@ class Fitted:
         return None if run.g().weights is None else joined([run.g(t) for t in range(run.last + 1)]).weights
 
     def scores(self, x: ArrayLike) -> Floats:
-        """At points (N, d) in the units of `self.x`. A flat list is one point, or with one input, many."""
+        """At points (N, d) in the units of `self.x`. A flat list is one point, or with one input, many.
+
+        A data frame that has the inputs' names is read by them.
+        """
+        names = self.experiment.data.columns[:-1]
+        if len(own := {str(name): name for name in getattr(x, "columns", ())}) and own.keys() >= set(names):
+            x = x[[own[name] for name in names]]  # type: ignore[index, call-overload]
         inputs, points = self.experiment.data.inputs, np.asarray(x, dtype=float)
         if points.ndim < 2 and inputs in (1, points.size):
             points = points.reshape(-1, inputs)
@@ -156,6 +166,13 @@ class Fitted:
     def _g(self) -> Hypotheses:
         with _as_bad_input():
             return shown_hypothesis(self.experiment) or self._run.g(self.experiment.step)
+
+
+def _split(frame: Any, label: str) -> tuple[Any, Any]:
+    for name in frame.columns:
+        if str(name) == label:
+            return frame.drop(columns=name), frame[name]
+    raise Refusal(f"The data frame has no column {text.quoted(label)}.", "label")
 
 
 def _path(file: Any) -> Path | None:

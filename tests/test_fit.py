@@ -142,3 +142,20 @@ def test_a_copy_names_the_table_and_declines_placed_points(tmp_path, capsys):
     experiment = change(resolve(Request(table)).experiment, {"data.validate": "10", "model.order": 2})
     assert_copied(experiment, Request(table), capsys)
     assert copying.as_command(gestures.flip(experiment, np.array([0])), Request(table)) is None
+
+
+def test_chosen_rows_stay_chosen_and_are_copied(capsys):
+    g = fit(target="circle", n=30, validate_rows=range(1, 6))
+    for changes in ({"data.seed": 4}, {"data.n": 31}, {"data.sample": 1}):
+        after = change(g.experiment, changes)
+        assert np.flatnonzero(after.data.points.held).tolist() == [0, 1, 2, 3, 4]
+    assert_copied(g.experiment, Request(), capsys)
+    assert change(g.experiment, {"data.validate": "10"}).data.points.held.sum() == 10
+
+
+def test_selected_points_are_no_random_sample():
+    chosen = gestures.validating(fit(target="line", n=30, validate=5).experiment, np.array([3, 4]))
+    assert chosen.data.points.held.sum() == 2 and "if these were a random sample" not in repr(
+        fit(target="line", validate=2)
+    )
+    assert "these were a random sample" in next(line for line in report(chosen).lines if line.startswith("Hoeffding"))

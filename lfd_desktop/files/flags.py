@@ -26,6 +26,8 @@ def request_of(given: Mapping[str, Any], view: str = "", others: Mapping[str, An
     changes = {path: value for path, value in given.items() if path not in READING}
     if changes.get("model.features") and "model.order" in changes:
         raise Refusal("Give an order or a list of features, not both.", "model.order model.features")
+    if changes.get("data.validate_rows") and "data.validate" in changes:
+        raise Refusal("Give the validation rows or their number, not both.", "data.validate data.validate_rows")
     asked = [path for path in SHOWING if path in changes]
     if len(asked) > 1 and "page" not in changes:
         raise Refusal(
@@ -64,6 +66,7 @@ def as_flags(experiment: Experiment, start: Request) -> tuple[dict[str, Any], di
     groups = {"page", page, *["data", "model", "learner", "bounds", "step"] * on_points}
     groups |= {"validation"} if experiment.view.cross else set()
     paths = [path for path in SETTINGS if path.partition(".")[0] in groups or path == "view.cross"]
+    paths = [path for path in paths if path != "data.validate" or not experiment.data.validate_rows]
     given = {path: value for path in READING if (value := get(start.reading, path))}
     given |= {"data.task": start.reading.task} if start.reading.task else {}
     given |= {} if start.path or not on_points else {"data.target": experiment.data.target}

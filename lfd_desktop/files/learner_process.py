@@ -12,7 +12,7 @@ import threading
 import time
 import traceback
 from pathlib import Path
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -24,17 +24,22 @@ class _Watched(io.TextIOBase):
     """Runs the learner, and stands in for its standard output."""
 
     def __init__(self, file: Path, folder: Path) -> None:
-        self._file, self._folder, self._printed = file, folder, ""
+        self._file, self._folder, self._line, self._printed = file, folder, "", ""
         self._rows: list[bytes] = []
         self._ending, self._stepped = threading.Lock(), time.monotonic() + 7  # imports may be slow
 
     def write(self, said: str) -> int:
-        if said.strip() and not self._printed:
-            self._printed = f"{self._at(inspect.currentframe())} printed “{said.strip()[:80]}”."
+        if "\n" not in self._line and (self._line or said.strip()):
+            self._line += said[:81]
+            self._printed = f"{self._at(inspect.currentframe())} printed “{self._line.strip()[:80]}”."
         return len(said)
 
     def learn(self) -> NoReturn:
-        given, names = np.load(self._folder / "given.npz"), {"__name__": self._file.stem, "__file__": str(self._file)}
+        given, names = (
+            np.load(self._folder / "given.npz"),
+            vars(sys.modules.setdefault("my_learner", ModuleType("my_learner"))),
+        )
+        names["__file__"] = str(self._file)
         z, y, limit = given["z"], given["y"], int(given["limit"])
         threading.Thread(target=self._wait_for_steps, args=(threading.get_ident(),), daemon=True).start()
         try:

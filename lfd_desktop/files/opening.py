@@ -25,7 +25,6 @@ class Request(NamedTuple):
     pasted: str | None = None  # a table's text, in the place of a file
     arrays: Grid | None = None  # from Python, in the place of a file
     test_arrays: Grid | None = None
-    validating: str = ""  # rows, such as 1-25
     my_learner: Path | None = None  # only ever from the user's own hand, never from a file
 
     @property
@@ -131,12 +130,8 @@ def apply(request: Request, opened: Imported) -> Imported:
         raise Refusal("N and noise apply only to a known target.", path)
     if request.test or reading.test_sheet or request.test_arrays:
         experiment, how, warning, _ = _with_test(request, Imported(experiment, how, warning))
-    if request.validating:
-        if "data.validate" in changes:
-            raise Refusal("Give the validation rows or their number, not both.", "data.validate")
-        experiment = gestures.validating(
-            experiment, gestures.rows_named(request.validating, len(experiment.data.points))
-        )
+    if changes.get("data.validate_rows") and opened.warning:
+        warning += " The validation rows are counted among those that are left."
     if request.my_learner:
         experiment = own_learner.prepared(experiment, keeps_pick="learner.pick" in changes)
         trace = finish(own_learner.run(request.my_learner, experiment.setup))

@@ -52,6 +52,7 @@ def change(experiment: Experiment, changes: Changes) -> Experiment:
     moved = {name for name in Data.__struct_fields__ if get(before, name) != get(data, name)}
     if "task" in moved or ("target" in moved and data.known and data.target != OWN_BOUNDARY):
         data = sampling.blank(put(data, {"scale": asked.get("data.scale", "none")}))
+        data = put(data, {"validate_rows": asked.get("data.validate_rows", "")})
         if (data.inputs != before.inputs or any(own_names(before.layout))) and not asked.keys() & {
             "model.features",
             "model.hypothesis",
@@ -98,6 +99,8 @@ def _implied(experiment: Experiment, asked: Changes) -> dict[str, Any]:
         setup = Setup(data, put(model, {"members": ()}), experiment.learner)
         if not any(family.offers(model.hypothesis, setup) for family in owners):
             implied["model.hypothesis"], model = "lines", put(model, {"hypothesis": "lines"})
+    if asked.keys() & {"data.validate", "data.in_order"}:
+        implied["data.validate_rows"] = ""
     if target != OWN_POINTS and not data.known:
         implied["data.n"] = Data().n
     for family in FAMILIES:
@@ -136,7 +139,12 @@ def _points_follow(data: Data, moved: set[str], n_before: int) -> Data:
         data = sampling.resized(data, n_before)
     if data.known and moved & {"noise", "complexity"}:
         data = sampling.relabelled(data)
-    return sampling.dealt(data) if moved & {"validate", "in_order", "seed"} else data
+    is_chosen = data.validate_rows or (data.points.origin[data.points.held] < 0).any()  # and not dealt by the seed
+    return (
+        sampling.dealt(data)
+        if moved & {"validate", "validate_rows", "in_order"} or ("seed" in moved and not is_chosen)
+        else data
+    )
 
 
 def _keep_start(before: Experiment, after: Experiment) -> Experiment:

@@ -84,6 +84,8 @@ def _plays_at_once(request: Request, experiment: Experiment) -> bool:
 
 
 def export(request: Request, out: Path, size: str) -> int:
+    if request.changes.get("page") == "descent":
+        raise Refusal("The command line draws only the workbench’s canvas. Export a lab’s plots from its window.")
     if request.path is None and "data.target" not in request.changes:
         raise Refusal("There is nothing to draw. Give a FILE before the picture's name, or a target.", "data.target")
     opened = opening.resolve(request)
@@ -104,7 +106,11 @@ def export(request: Request, out: Path, size: str) -> int:
             canvas.player.finish()
             canvas.refresh()
             export.save_picture(canvas, pixels, out)
-    for said in filter(None, [opened.warning, *notes.idle(family_of(opened.experiment.setup), request.changes.keys())]):
+    remarks = [opened.warning, *notes.idle(family_of(opened.experiment.setup), request.changes.keys())]
+    remarks += ["This is the workbench’s canvas. A lab’s plots export from its window."] * (
+        opened.experiment.page != "workbench"
+    )
+    for said in filter(None, remarks):
         print(said, file=sys.stderr)
     return 0
 

@@ -22,6 +22,7 @@ class OwnLearnerMenu(QObject):
         super().__init__(files)
         self._files, self._player, self._document = files, player, files.document
         self._file: Path | None = None
+        self._has_played = False
         self._ran: object = None  # what the last run was of
         self._job, self._looking = Job(self), timer(self, _LOOK_MS, self._look)
         self._job.returned.connect(self._take)
@@ -47,10 +48,11 @@ class OwnLearnerMenu(QObject):
 
     def stop(self) -> None:
         self._forget()
+        self._files.status.say("")
         self._document.edit(lambda experiment: put(experiment, {"learner.own": None}))
 
     def _forget(self) -> None:
-        self._file = None
+        self._file, self._has_played = None, False
         self._job.cancel()
         self._looking.stop()
 
@@ -77,6 +79,8 @@ class OwnLearnerMenu(QObject):
         return disk.stamp_of(file), fingerprint(family), family.algorithm.limit
 
     def _look(self) -> None:
+        if self._has_played and not self._document.experiment.learner.own:  # its start was undone
+            self.stop()
         if self._file and (state := self._state(self._file)) and state != self._ran:
             self._ran = state
             self._files.status.say(f"Running {self._file.name}…")
@@ -85,5 +89,6 @@ class OwnLearnerMenu(QObject):
     def _take(self, trace: Trace) -> None:
         """It follows from an edit, and so is no step of Undo's."""
         self._document.update(experiment=put(self._document.experiment, {"learner.own": trace}))
+        self._has_played = True
         said = trace.problem or f"Ran {trace.name}. It runs again whenever you save it."
         self._files.status.say(said, "warning" if trace.problem else "muted")

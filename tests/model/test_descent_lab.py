@@ -103,3 +103,11 @@ def test_in_each_example_the_first_rate_crawls_and_the_third_overshoots(title):
     assert right.rows[-1, 2] < small.rows[-1, 2]
     moves = np.diff(large.rows[:, :2], axis=0)
     assert (moves[1:] * moves[:-1]).sum(axis=1).min() < 0
+
+
+def test_endings_and_remarks_are_true(capsys):
+    assert reported(capsys, "u^2 + v^2", "--eta 1.1 --steps 50")["stopped"] == "diverged"
+    assert reported(capsys, "(u-1)^2 + (v-1)^2", "--from 1.000001,1 --steps 1000")["stopped"] == "converged"
+    found = reported(capsys, "u^2", "--eta 1e-17 --steps 5")
+    assert (found["stopped"], found["notes"]) == ("limit", [])
+    assert "--eta" in reported(capsys, "u^2 + v^2", "--eta 1 --method newton")["notes"][0]

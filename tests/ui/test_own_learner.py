@@ -31,11 +31,12 @@ def mine(tmp_path):
 def test_a_right_learner_never_differs_and_a_wrong_one_does_where_it_errs(mine):
     right, built_in = fit(**LINE, my_learner=mine), fit(**LINE, pick="cyclic")
     assert right.values["first_difference"] is None and (right.trace == built_in.trace).all()
+    assert fit(target="line", n=20, my_learner=mine).values["first_difference"] is None  # beside pocket
     mine.write_text(PLA.replace("<= 0", "< 0"))
     assert fit(**LINE, my_learner=mine).values["first_difference"] == 1
-    mine.write_text(PLA.replace("yield w", "yield w * (1 + (t > 0))\n            print('here')"))
+    mine.write_text(PLA.replace("yield w", "yield w * (1 + (t > 0))\n            print('here', t)"))
     values = fit(**LINE, my_learner=mine).values
-    assert values["first_difference"] == 2 and "Line 9 of mine.py printed “here”." in values["notes"]
+    assert values["first_difference"] == 2 and "Line 9 of mine.py printed “here 0”." in values["notes"]
 
 
 @pytest.mark.parametrize("settings", ["pocket", "gd", "sgd", "solve"])
@@ -84,7 +85,7 @@ def test_the_window_runs_it_again_when_it_is_saved_or_the_points_change(window, 
     window.document.set({"learner.name": "pla", "learner.steps": 20})
     window.own_learner.start(mine)
     waits_for("Ran mine.py")
-    assert "Every step agrees" in said(window, "model_figures")
+    assert "it agrees" in said(window, "model_figures")
     assert "built-in" in [mark.label for mark in window.workbench.canvas.marks]
     click(window.workbench.canvas, 0.123, 0.456)
     qtbot.waitUntil(lambda: window.player.run.family.title == "Your learner", timeout=20_000)

@@ -61,13 +61,15 @@ def read_matlab(content: bytes, sheet: str) -> Grid:
 def grid_of_arrays(x: Any, y: Any) -> Grid:
     """Inputs and labels from Python. A data frame's names are kept."""
     try:
-        inputs, labels = np.asarray(x, dtype=float), np.asarray(y)
+        inputs, labels = np.asarray(x.astype(float) if hasattr(x, "astype") else x, dtype=float), np.asarray(y)
     except (TypeError, ValueError):
-        raise Refusal("x must be numbers, with a row of the same length for each point.") from None
+        raise Refusal(
+            "x must be numbers, with a row of the same length for each point. Text inputs are read from a file only."
+        ) from None
     if inputs.ndim not in (1, 2) or not inputs.size or labels.shape not in ((len(inputs),), (len(inputs), 1)):
         raise Refusal(f"x must have the shape (N, d) and y the shape (N,), not {inputs.shape} and {labels.shape}.")
     if labels.dtype == object:
-        cells = ["" if label is None or label != label else label for label in labels.flat]  # None and NaN are missing
+        cells = ["" if str(label) in ("None", "nan", "<NA>") else label for label in labels.flat]
         labels = np.array(cells, dtype=str)
     columns, _ = _columns({"x": inputs, "y": labels}, labelled=True)
     names = [*map(str, getattr(x, "columns", ()))] or [f"x{i}" for i in range(1, len(columns))]

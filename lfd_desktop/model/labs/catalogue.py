@@ -13,6 +13,7 @@ from lfd_desktop.model.families.linear.own import only_on_the_workbench
 from lfd_desktop.model.labs.bagging import report as bagging
 from lfd_desktop.model.labs.bagging.bag import Bag
 from lfd_desktop.model.labs.bagging.blend import Blend
+from lfd_desktop.model.labs.descent.settings import with_own_flags
 from lfd_desktop.model.labs.descent.studies import OnePath, ThreeRates
 from lfd_desktop.model.labs.growth.studies import Bounded, Counted
 from lfd_desktop.model.labs.hoeffding.coins import Coins
@@ -107,6 +108,11 @@ def _unused(study: Study, asked: Collection[str]) -> list[str]:
     def ignores(path: str, other: object) -> bool:
         return get(experiment, path) != other and study.key(put(experiment, {path: other})) == study.key(experiment)
 
+    if experiment.page == "descent":
+        method, asked = experiment.descent.method, with_own_flags(dict.fromkeys(asked))
+        idle = {"descent.eta": method == "newton" and "--eta", "descent.beta": method != "momentum" and "--beta"}
+        if found := [f"{flag} has no effect on this method." for path, flag in idle.items() if flag and path in asked]:
+            return found
     found = [f"This view does not use the points of {experiment.data.source}."]
     found *= bool(experiment.data.source) and ignores("data", Data())
     for path, setting in settings_of(Setup).items():

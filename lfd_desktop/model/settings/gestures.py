@@ -1,12 +1,9 @@
 """Edits made with the mouse: placing and changing points, setting weights, and taking a boundary as the target."""
 
-import re
-
 import numpy as np
 
 from lfd_desktop.core.arrays import Floats, Ints
 from lfd_desktop.core.models.hypotheses import Hypotheses
-from lfd_desktop.model.explain import text
 from lfd_desktop.model.families import FAMILIES, family_of
 from lfd_desktop.model.families.family import no_weights
 from lfd_desktop.model.settings import limits, sampling
@@ -144,19 +141,9 @@ def kept_numbers(g: Hypotheses) -> tuple[float, ...]:
 
 def validating(experiment: Experiment, rows: Ints) -> Experiment:
     """These points are held out, and no others."""
-    held = np.isin(np.arange(len(experiment.data.points)), rows)
-    return put(experiment, {"data.points": experiment.data.points.holding(held), "data.validate": str(int(held.sum()))})
-
-
-def rows_named(typed: str, n: int) -> Ints:
-    """`1-25, 30` counts the points from 1; the rows count from 0."""
-    rows = list[int]()
-    for part in typed.replace("–", "-").split(","):
-        match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?", part)
-        if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]) <= n:
-            raise Refusal(f"Validation rows are ranges from 1 to {n:,}, such as 1-25, not {text.quoted(part)}.")
-        rows += range(int(match[1]) - 1, int(match[2] or match[1]))
-    return np.unique(rows)
+    points = experiment.data.points
+    none = put(experiment, {"data.points": points.holding(np.zeros(len(points), dtype=bool)), "data.validate_rows": ""})
+    return put(hold_out(none, rows, True), {"data.validate": str(len(rows))})
 
 
 def with_test(experiment: Experiment, test: Points | None, source: str = "") -> Experiment:

@@ -11,7 +11,7 @@ from lfd_desktop.model.families import family_of
 from lfd_desktop.model.settings.limits import Refusal
 from lfd_desktop.model.settings.points import Points
 from lfd_desktop.model.settings.schema import put
-from lfd_desktop.model.settings.setup import OWN_BOUNDARY, Data, Setup, validation_share
+from lfd_desktop.model.settings.setup import OWN_BOUNDARY, Data, Setup, rows_named, validation_share
 
 
 def target_of(data: Data) -> Target | None:
@@ -53,6 +53,7 @@ def blank(data: Data, inputs: int | None = None) -> Data:
             "low": (-1.0,) * inputs,
             "high": (1.0,) * inputs,
             "source": "",
+            "validate_rows": "",
             "boundary": None,
             "points": Points.none(inputs),
             "test": None,
@@ -70,6 +71,8 @@ def resized(data: Data, n_before: int) -> Data:
     kept = data.points[data.points.origin < data.n]
     new = _stream(data)[n_before:]
     is_share, points = data.validate.strip().endswith("%"), kept + new
+    if data.validate_rows:
+        return dealt(put(data, {"points": points}))
     if is_share and not data.in_order:
         return put(data, {"points": kept + new.holding(_evenly(new.origin, validation_share(data.validate, 0)))})
     drawn, held = points.origin >= 0, points.held.copy()
@@ -92,6 +95,12 @@ def relabelled(data: Data) -> Data:
 def dealt(data: Data) -> Data:
     """Hold out exactly K points, whatever their labels."""
     n = len(data.points)
+    if data.validate_rows:
+        try:
+            held = np.isin(np.arange(n), rows_named(data.validate_rows, n))
+        except Refusal as refusal:
+            raise Refusal(str(refusal), "data.validate_rows") from None
+        return put(data, {"points": data.points.holding(held), "validate": str(held.sum())})
     share, rows = validation_share(data.validate, n), np.arange(n)
     if share >= 1 and n:
         raise Refusal(f"Holding out {data.validate.strip()} of {n:,} points leaves none to train on.", "data.validate")

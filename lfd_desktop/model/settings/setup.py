@@ -3,6 +3,9 @@
 import re
 from typing import TYPE_CHECKING, Annotated
 
+import numpy as np
+
+from lfd_desktop.core.arrays import Ints
 from lfd_desktop.core.data.targets import TARGETS
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families import FAMILIES, own_settings
@@ -27,6 +30,17 @@ def validation_share(validate: str, n: int) -> float:
     if not match:
         raise Refusal(f"Validation takes a count, or a share under 100% such as 20%, not {text.quoted(validate)}.")
     return float(match[1]) / 100 if match[1] else int(match[2]) / max(n, 1)
+
+
+def rows_named(typed: str, n: int) -> Ints:
+    """`1-25, 30` counts the points from 1; the rows count from 0."""
+    rows = list[int]()
+    for part in typed.replace("–", "-").split(","):
+        match = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:-\s*([0-9]{1,9})\s*)?", part)
+        if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]) <= n:
+            raise Refusal(f"Validation rows are ranges from 1 to {n:,}, such as 1-25, not {text.quoted(part)}.")
+        rows += range(int(match[1]) - 1, int(match[2] or match[1]))
+    return np.unique(rows)
 
 
 class _Model(Group, frozen=True):
@@ -201,6 +215,15 @@ class Data(Group, frozen=True):
             verify=lambda value: validation_share(value, 1),
         ),
     ] = "0"
+    validate_rows: Annotated[
+        str,
+        Setting(
+            "Validation rows",
+            "The rows that validate, such as 1-25",
+            flag="validate-rows",
+            verify=lambda value: value and rows_named(value, limits.ROWS),
+        ),
+    ] = ""
     in_order: Annotated[
         bool, Setting("Split in row order", "The last rows validate, and folds are contiguous", flag="in-order")
     ] = False

@@ -81,8 +81,11 @@ class Space(Plot):
         left = np.where(self._camera[0] >= 0, -1, 1)
         for axis, edge in enumerate(([0, near[1], -1], [near[0], 0, -1], [left[0], left[1], 0])):
             along, outside = np.eye(3)[axis], np.array(edge) * ([1.2, 1.2, 1.05] if axis < 2 else 1.1)
+            size = max(abs(low[axis]), abs(self._high[axis]))
+            digits = 2 + int(np.log10(max(size / (self._high[axis] - low[axis]), 1)))  # that tell the ends apart
+            digits = max(digits, len(f"{size:.0f}") * (size < 1e5))
             for end, value in ((-0.94, low[axis]), (0.94, self._high[axis])):
-                marks.append(self._note(outside + end * along, text.number(value, 2), 0.8, "muted"))
+                marks.append(self._note(outside + end * along, text.number(value, digits), 0.8, "muted"))
             marks.append(self._note(outside + 1.25 * along * (axis == 2), Verbatim(titles[axis][:24]), 0.95, "ink"))
         self._box.draw(*marks)
 

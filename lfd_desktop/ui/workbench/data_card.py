@@ -10,7 +10,7 @@ from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.setup import OWN_BOUNDARY, OWN_POINTS, TARGET_TITLES, validation_share
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.widgets.cards import Card, button
-from lfd_desktop.ui.widgets.controls import Choice, Slider
+from lfd_desktop.ui.widgets.controls import Choice, Entry, Slider
 from lfd_desktop.ui.widgets.markup import Verbatim
 
 _SHARES = [f"{percent}%" for percent in range(91)]
@@ -90,6 +90,8 @@ def data_card(document: Document, title: str = "1  DATA", validation: bool = Tru
     more.setting("view.target", known)
     more.setting("data.seed")
     more.setting("data.in_order")
+    if validation:
+        more.add(Entry(document, "data.validate_rows", "Validate on")).field.setPlaceholderText("rows 1-25")
     as_target = button("Use this boundary as the target", lambda: document.asked.emit("action:use_as_target"))
     more.add(as_target, lambda e: e.data.inputs == 2 - e.data.is_regression, key="data.boundary")
     return card

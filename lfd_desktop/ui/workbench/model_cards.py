@@ -161,11 +161,8 @@ def _own_learner(experiment: Experiment) -> str:
     if not experiment.learner.own:
         return ""
     plays = isinstance(family_of(experiment.setup), OwnLearner)
-    said = (
-        "Your learner plays, with this one beside it."
-        if plays
-        else "Your learner has not run on these points and features."
-    )
+    said = "Your learner has not run on these points and features. [Run it](action:my_learner)"
+    said = "Your learner plays, with this one beside it." if plays else said
     return f"{said} [Stop it](action:stop_my_learner)"
 
 

@@ -24,7 +24,10 @@ TOOLS = {  # name → title and hint
     "spray": ("Spray", "Drag to spray the class chosen last; the right button sprays the other."),
     "flip": ("Flip", "Click a point to flip its label."),
     "erase": ("Erase", "Click or drag over points to delete them."),
-    "select": ("Select", "Drag a box around points, then drag them. F flips them and Delete removes them."),
+    "select": (
+        "Select",
+        "Drag a box around points, then drag them. F flips them, V validates on them, and Delete removes them.",
+    ),
     "line": ("Line", "Drag out a line by hand, or drag its handles, and watch the mistakes. Play learns on from it."),
     "pan": ("Pan", "Drag to pan. With any tool, the wheel zooms and the middle button pans."),
 }

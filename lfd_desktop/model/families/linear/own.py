@@ -57,10 +57,11 @@ class _Replaying(Training):
         rows = []
         for frame in self._built_in.steps(sample, streams):
             assert isinstance(frame, Frame)
-            rows.append(frame.g.numbers())
+            rows.append([frame.g.numbers(), (frame.current or frame.g).numbers()])
             yield frame.share
-        theirs = np.array(rows)
-        first = self._first_difference(theirs)
+        # A pocket has two w, its best and PLA's own. A learner may be following either.
+        both = [(each, self._first_difference(each)) for each in np.array(rows).swapaxes(0, 1)]
+        theirs, first = max(both, key=lambda each: np.inf if each[1] is None else each[1])
         for w in self._w:
             yield Compared(g := Linear(self.features, w[None]), 1.0, theirs=theirs, first_difference=first)
         return Fit(g, np.array([self.limit]), np.array([CONVERGED if self._ended else LIMIT]))
@@ -129,7 +130,12 @@ class OwnLearner(LinearModels):
 
     def figures(self, run: Run, t: int) -> list[Figure]:
         first = _compared(run).first_difference
-        said = f"{'The step at which it leaves' if first is not None else 'Every step agrees with'} {self.rule.title}."
+        said = f"{'Every step' if self.trace.ended else f'Up to step {run.last:,}, it'} agrees with {self.rule.title}."
+        if first is not None:
+            said = f"The step at which it leaves {self.rule.title}."
+            said += " Yield w after each update, and not w = 0 first." * (run.last > 0 and not self._w[1].any())
+        elif not run.last:
+            said = "It made no update to compare."
         return [Figure("first_difference", "First difference", first, said)]
 
     def why_stopped(self, run: Run) -> str:

@@ -43,11 +43,15 @@ class Path(Growing):
         while not self.stopped:
             here = self.at(w)
             slope = float(np.abs(here.gradient).max())
-            steepest, was_resting, is_resting = max(steepest, slope), is_resting, slope <= _LEVEL * min(steepest, 1)
+            rounding = 1e-15 * float(np.nan_to_num(np.abs(here.hessian), posinf=0).max()) * float(np.abs(w).max())
+            steepest, was_resting = max(steepest, slope), is_resting
+            is_resting = slope <= max(_LEVEL * min(steepest, 1), rounding)
             if not (np.isfinite(here.value) and np.isfinite(slope)):
                 self.stopped = "undefined"
             elif self._is_below(here.value) or (is_resting and (was_resting or settings.method != "momentum")):
                 self.stopped = "converged"
+            elif here.value > 1e6 * max(abs(self._all[0, 2]), 1) and settings.method != "newton":
+                self.stopped = "diverged"
             elif self.last == settings.steps:
                 self.stopped = "limit"
             else:

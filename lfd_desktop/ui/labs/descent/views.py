@@ -98,7 +98,7 @@ class _DescentView(LabView[OnePath]):
 
 
 class PathView(_DescentView):
-    point = "Press Play to go down a step at a time. Darker is lower."
+    point = "Press Play to go down a step at a time. Bluer is lower."
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, {"eta": "Rate η"}, ["minus"])

@@ -58,7 +58,10 @@ class RunsView(parts.RepeatView[Runs]):
             ]
             for name, title in shown.items()
         ]
-        self.table.set([["", "mean", "± s.e.", "median"], *rows], [role_of(name) for name in shown])
+        self.table.set(
+            [["", "mean", "± s.e.", "median"], *rows],
+            ["muted" if name in study.counted else role_of(name) for name in shown],
+        )
         cloud = " The cloud is of further runs, all on the workbench’s f." * study.fresh
         self._notes.say(f"The gap is E_out − E_in.{cloud} The end bars include any runs beyond them.")
 

@@ -47,7 +47,7 @@ def layout(g: Tree) -> tuple[Floats, Floats]:
 
 @dataclass(frozen=True, eq=False)
 class Tags(Mark):
-    """Words in rounded boxes at the first places in view. One that would cover an earlier one is left out."""
+    """Words in rounded boxes at the first places in view. One that would cover another moves down, or is left out."""
 
     x: Floats
     y: Floats
@@ -62,12 +62,16 @@ class Tags(Mark):
             size = markup.laid_out(words, font).size()
             box = QRectF(x - size.width() / 2 - 3, y - size.height() / 2, size.width() + 6, size.height())
             box.moveLeft(max(min(box.left(), extent.width - box.width() - 1), 1))
-            if not any(box.adjusted(-2, -1, 2, 1).intersects(other) for other in taken):
-                taken.append(box)
+            lowered = (
+                box.translated(0, lines * (size.height() + 3)) for lines in range(2 + (down[place] == down.max()))
+            )
+            for free in (each for each in lowered if not any(each.adjusted(-2, -1, 2, 1).intersects(b) for b in taken)):
+                taken.append(free)
                 painter.setPen(QPen(theme.colour(self.role), 1))
                 painter.setBrush(theme.colour("paper"))
-                painter.drawRoundedRect(box, 4, 4)
-                markup.write(painter, box.center().x(), y, words, "ink", font, (0.5, 0.5))
+                painter.drawRoundedRect(free, 4, 4)
+                markup.write(painter, free.center().x(), free.center().y(), words, "ink", font, (0.5, 0.5))
+                break
 
 
 class TreeDiagram(FamilyView):
@@ -110,7 +114,7 @@ class TreeDiagram(FamilyView):
         across, up = self._places = layout(g)
         parent, is_leaf, answers = g.nodes.parent[1 : g.size], g.is_leaf, g.nodes.answer[: g.size]
         is_regression, size = run.setup.data.is_regression, 11 if g.splits < 20 else 8 if g.splits < 60 else 5
-        self.plot.set_range((-0.7, across.max() + 0.7), (min(up.min(), -3) - 0.4, 0.4), pad=0.01)
+        self.plot.set_range((-0.7, across.max() + 0.7), (min(up.min(), -3) * 1.1 - 0.4, 0.4), pad=0.01)
         self._edges.draw(Curve(*sticks(across[parent], up[parent], across[1:], up[1:]), 1, role="ghost"))
         named = np.arange(g.size) if is_regression else np.flatnonzero(~is_leaf)
         names = ("leaf", "") if is_regression else ("leaf says +1", "leaf says −1")

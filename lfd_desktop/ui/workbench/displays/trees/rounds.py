@@ -61,7 +61,7 @@ class RoundCurves(_OfRounds):
             self._draw_curves(history)
         for _, now in self._layers:
             now.draw(Rule(max(t, 1), role="picked", width=2))
-        self.caption.say("Each round multiplies U by 2√(ε(1 − ε)). While ε < ½ it falls, and takes E_in down with it.")
+        self.caption.say("Each round multiplies U by 2√(ε(1 − ε)). While ε < ½ it falls, and E_in stays below it.")
 
     def _draw_curves(self, history: History) -> None:
         rows, last = history.rows[:], max(self.player.limit, 2)
