@@ -151,6 +151,8 @@ def _keep_start(before: Experiment, after: Experiment) -> Experiment:
     """Weights set by hand stay with their features when Φ changes."""
     if not before.learner.weights or before.model == after.model or not family_of(after.setup).single.linear:
         return after
+    if after.learner.start != "hand":  # the weights may be another model's
+        return after
     names = [features_of(e.data, e.model).names for e in (before, after)]
     weight_of = dict(zip(names[0], before.learner.weights, strict=False))
     return put(after, {"learner.weights": tuple(weight_of.get(name, 0.0) for name in names[1])})

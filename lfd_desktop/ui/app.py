@@ -99,6 +99,7 @@ def export(request: Request, out: Path, size: str) -> int:
     pixels = export.size_from(size, out.suffix.lower())
     _app = QApplication.instance() or QApplication(["lfd-desktop"])
     theme.apply(None, "light")
+    of_run = list[str]()
     if out.suffix.lower() == ".gif":
         list(export.write_gif(finish(export.gif_frames(opened.experiment, pixels)), out))
     else:
@@ -106,7 +107,8 @@ def export(request: Request, out: Path, size: str) -> int:
             canvas.player.finish()
             canvas.refresh()
             export.save_picture(canvas, pixels, out)
-    remarks = [opened.warning, *notes.idle(family_of(opened.experiment.setup), request.changes.keys())]
+            of_run = canvas.player.run.remarks
+    remarks = [opened.warning, *of_run, *notes.idle(family_of(opened.experiment.setup), request.changes.keys())]
     remarks += ["This is the workbench’s canvas. A lab’s plots export from its window."] * (
         opened.experiment.page != "workbench"
     )

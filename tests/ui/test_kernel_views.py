@@ -111,3 +111,12 @@ def test_other_numbers_of_inputs_are_drawn(window, tmp_path, inputs, model):
     canvas = window.workbench.canvas
     assert bool(marked(canvas, "margin") or marked(canvas, "cells")) == (inputs == 1)
     assert marked(canvas, "α = C") or marked(canvas, "centre")
+
+
+def test_the_line_tool_pins_the_optimum_to_beat(window):
+    window.document.set({"data.target": "line", "data.noise": 0.0, "model.hypothesis": "lines", "learner.name": "svm"})
+    settle(window)
+    window.commands["tool_line"].trigger()
+    experiment = window.document.experiment
+    assert experiment.pins[0].label.startswith("SVM") and experiment.learner.name == "pla"
+    assert window.workbench.tools.tool == "line"

@@ -38,7 +38,7 @@ def error(value: float | None) -> str:
     """Three decimals, as on the slides, unless they would hide the value."""
     if value is not None and (value == 0 or 0.0005 <= value < 100):
         return f"{value:.3f}"
-    return number(value, 3 if value and 100 <= value < 999 else 2)
+    return number(value, 3 if value and 100 <= value < 999 else 1 if value and 0 < value < 1e-9 else 2)
 
 
 def count(amount: int, noun: str) -> str:

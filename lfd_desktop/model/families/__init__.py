@@ -50,4 +50,5 @@ def family_of(setup: Setup) -> Family:
             if family is LinearModels and (own := setup.learner.own) and own.of == fingerprint(LinearModels(setup)):
                 return OwnLearner(setup)
             return family(setup)
-    raise Refusal("This learner does not work with this hypothesis set.", "learner.name")
+    suited = dict.fromkeys(name for each in FAMILIES if setup.model.hypothesis in each.sets for name in each.learners)
+    raise Refusal(f"This learner does not work with this hypothesis set. Use {' or '.join(suited)}.", "learner.name")

@@ -214,6 +214,7 @@ class Family(ABC):
     # Words
 
     step_noun, loss_name = "step", ""
+    has_loo_bound = False  # among its figures, so that E_cv offers to leave one out
     gives_probability = False  # θ(score) is the chance of +1
     reads_all_points = True  # in each step
 

@@ -80,7 +80,7 @@ class RunCanvas(Canvas):
                 under = [Curve(*bars, 1.5 if len(up) < 200 else 1, role="minus", label="residual")]
         elif measured.g.is_blank:
             said = f"{'w = 0' if run.family.linear else 'A score of 0 everywhere'} gets every point wrong"
-            rings = [Note(1, 1, said, (1, 0), True, True, role="muted")]
+            rings = [Note(1, 0.01, said, (1, 1), True, True, role="muted")]
         else:
             missed = np.flatnonzero(self.data.points.held)[measured.e_val.errors > 0]
             wrong = run.train_rows[measured.e_in.errors > 0]
@@ -88,7 +88,13 @@ class RunCanvas(Canvas):
         if measured.e_in.n:
             under += display_of(run.family).under(self, measured)
         name = ("pocket " if pockets else "") + ("g⁻" if measured.e_val.n else "g")
-        self.show_fit(g, name, run.family.gives_probability, under, beside)
+        self.show_fit(
+            g,
+            name * (not g.is_blank or self.data.is_regression or run.last > 0),
+            run.family.gives_probability,
+            under,
+            beside,
+        )
         self.rings.draw(*rings)
 
     def _draw_lit(self) -> None:

@@ -4,15 +4,18 @@ from lfd_desktop.model.explain import text
 from lfd_desktop.model.labs.validation.cross import CrossValidation
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.limits import Refusal
+from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.jobs import Job
+from lfd_desktop.ui.widgets.cards import follow_link
 from lfd_desktop.ui.widgets.labels import Text
 from lfd_desktop.ui.widgets.markup import Verbatim
 
 
 class CrossError(Text):
-    def __init__(self) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__("", "e_cv", "small")
         self.setObjectName("e_cv")
+        self.linkActivated.connect(lambda link: follow_link(document, link))
         self._job = Job(self)
         self._key: object = None
         self._study: CrossValidation | None = None
@@ -44,4 +47,7 @@ class CrossError(Text):
             self.say(f"E_cv … {self._job.time_left}", "e_cv")
         elif study := self._study:
             found, remarks = study.results(), " ".join(study.remarks())
+            n = len(study.rows)
+            if found["folds"] < n and study.family and study.family.has_loo_bound:  # type: ignore[operator]
+                remarks = f"[Leave one out](set:validation.folds={n}) {remarks}"
             self.say(f"E_cv **{text.error(found['e_cv'])}** ({found['folds']:,} folds) {remarks}", "e_cv")

@@ -65,9 +65,13 @@ class Workbench(Page):
         self.canvas = RunCanvas(player, self.selection)
         self.tools = Tools(self.canvas)
         self._beside_choice = _ViewChoice(document, "view.beside", "", _views_of)
-        self._beside_choice.combo.setMinimumContentsLength(9)
+        self._beside_choice.combo.setMinimumContentsLength(10)
         self._views: dict[str, Beside] = {}
         self._beside = QStackedWidget()
+        self._beside.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred
+        )  # it must not crowd the canvas
+        self._beside.setMinimumWidth(120)
         self._oddity = Text("", "warning", "small")
         self._oddity.setObjectName("oddity")
         self._fade = timer(self, 7000, self._oddity.hide, once=True)  # among many points, a remark would hide some
@@ -138,6 +142,9 @@ class Workbench(Page):
         return buttons
 
     def _choose(self, tool: str) -> None:
+        if tool == "line" and not family_of(self.document.experiment.setup).linear:
+            self._actions["pin"].trigger()  # the optimum stays in view, to try to beat
+            self.document.set({"learner.name": "pla"})
         self.tools.choose(tool)
         self._actions[f"tool_{tool}"].setChecked(True)
         real = self.document.experiment.data.is_regression
@@ -209,10 +216,11 @@ class Workbench(Page):
             self._actions[action].setEnabled(not real)
         for tool in ("minus", "flip"):
             self._tool_buttons[tool].setVisible(not real)
-        self._actions["tool_line"].setEnabled(by_hand := family_of(experiment.setup).linear is not None)
+        self._actions["tool_line"].setEnabled(by_hand := family_of(experiment.setup).weighed is not None)
         self._tool_buttons["line"].setVisible(by_hand)
         self._actions["tool_plus"].setIconText("Point" if real else "+1")
-        if not self._actions[f"tool_{self.tools.tool}"].isEnabled():
+        is_stuck = self.tools.tool == "line" and not family_of(experiment.setup).linear
+        if is_stuck or not self._actions[f"tool_{self.tools.tool}"].isEnabled():
             self._choose("plus")
         if name in _BESIDE and name not in self._views:
             self._views[name] = _BESIDE[name](self.player, self.selection)

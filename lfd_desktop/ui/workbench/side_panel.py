@@ -116,7 +116,7 @@ class SidePanel(Column):
         self._figures = Text("", "ink", "small")
         self._figures.setObjectName("model_figures")
         self.errors.add(Steady(self._figures), lambda e: family_of(e.setup).has_figures)
-        self._cross = self.errors.add(CrossError(), lambda e: e.view.cross)
+        self._cross = self.errors.add(CrossError(self.document), lambda e: e.view.cross)
         repeat = button("Repeat this run", lambda: self.document.turn_to("repeat"))
         repeat.setToolTip("Learn again from many fresh samples, and see whether the bounds hold")
         self._crossing = Toggle(self.document, "view.cross")

@@ -38,7 +38,7 @@ class SupportVectors(OnKernel):
     learners = {"svm": "Support vector machine"}
     settings = (*OF_KERNELS, COST, SWEPT)
     views = {"dual": "Primal and dual", **OnKernel.views}
-    reads_all_points = False
+    reads_all_points, has_loo_bound = False, True
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

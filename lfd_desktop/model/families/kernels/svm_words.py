@@ -42,7 +42,10 @@ def why_stopped(family: SupportVectors, run: Run) -> str:
 def remarks(family: SupportVectors, run: Run) -> list[str]:
     frame = frame_of(run, run.last)
     if run.stopped == "infeasible":
-        return ["These points cannot be separated, so there is no g. Use a soft margin: a finite C, such as 1."]
+        soft = "a soft margin: a finite C, such as 1."
+        if family.capacity.kind == "infinite":  # in exact arithmetic, it separates any distinct points
+            return [f"Any hard margin here is too thin to compute, so there is no g. Raise γ, or use {soft}"]
+        return [f"These points cannot be separated, so there is no g. Use {soft}"]
     if not frame.alpha.any():
         return []
     if not family.is_hard and frame.cost < family.c and frame.alpha.max() >= frame.cost:

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from lfd_desktop.model.runs.run import Run
     from lfd_desktop.model.settings.setup import Setup
 
-_LOSS_NAMES = {"logistic": "Cross-entropy", "squared": "Squared loss", "hinge": "Hinge loss"}
+LOSS_NAMES = {"logistic": "Cross-entropy", "squared": "Squared loss", "hinge": "Hinge loss"}
 _USUAL_ORDER, _USUAL_WEIGHTS = 10, 45
 _SEPARABILITY_ENTRIES, _SEPARABILITY_SECONDS = 100_000, 2
 
@@ -60,7 +60,7 @@ class LinearModels(Family):
         self.has_bias = not (model.hypothesis == "custom" and model.no_bias)
         self.step_noun, self.reads_all_points = "step" if rule.has_loss else "update", not rule.picks
         self.gives_probability = rule.has_loss and learner.loss == "logistic"
-        self.loss_name = _LOSS_NAMES[learner.loss] * rule.has_loss
+        self.loss_name = LOSS_NAMES[learner.loss] * rule.has_loss
 
     @classmethod
     def offers(cls, name: str, setup: Setup) -> bool:

@@ -21,6 +21,7 @@ from lfd_desktop.core.models.network import Architecture, Network
 from lfd_desktop.model import families
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families.family import DAMAGED, Capacity, Changes, Family, Figure, Ladder, Update
+from lfd_desktop.model.families.linear.family import LOSS_NAMES
 from lfd_desktop.model.families.networks import words
 from lfd_desktop.model.families.networks.settings import (
     ACTIVATION,
@@ -46,6 +47,8 @@ if TYPE_CHECKING:
 USUAL_STEPS, USUAL_BATCH, USUAL_OPTIMIZER = 3000, 64, "adam"
 _WIDTHS = (1, 2, 3, 4, 6, 8, 10, 12, 16, 24, 32)
 _SHAPE = (HIDDEN.path, INPUTS.path, "model.order", "model.features")
+# What suits a network would be a surprise in the next model.
+_AFTERWARDS = {"learner.steps": 1000, "learner.eta": None, BATCH.path: None, OPTIMIZER.path: AUTOMATIC}
 
 
 class _Widths(Ladder):
@@ -66,7 +69,7 @@ class Networks(Family):
         self.hidden = layers_of(HIDDEN.of(setup))
         self.reads_all_points = setup.learner.name == "gd"
         self.gives_probability = setup.learner.loss == "logistic"
-        self.loss_name = "Cross-entropy" if self.gives_probability else "Squared loss"
+        self.loss_name = LOSS_NAMES[setup.learner.loss]
         self.batch: int | None = None if self.reads_all_points else BATCH.of(setup) or USUAL_BATCH
         self.optimizer: str = USUAL_OPTIMIZER if OPTIMIZER.of(setup) == AUTOMATIC else OPTIMIZER.of(setup)
 
@@ -75,12 +78,12 @@ class Networks(Family):
         """A network shares Φ and its learners with linear models, so asking for those keeps it a network."""
         was = setup.model.hypothesis in cls.sets
         if not cls._is_meant(asked, was):
-            return {}
+            return _AFTERWARDS if was else {}
         name = setup.learner.name if setup.learner.name in cls.learners else "sgd"
         implied: dict[str, Any] = {"model.hypothesis": "network", "learner.name": name}
         if not was:
             implied |= {"learner.steps": USUAL_STEPS, "learner.eta": None, "learner.start": "zero"}
-            implied |= {INPUTS.path: "lines", BY_HAND.path: False, "learner.unit_step": False, "view.beside": "network"}
+            implied |= {"learner.unit_step": False, "view.beside": "network"}
             implied["learner.penalty"] = setup.learner.penalty.replace("subset", "l2")
         if asked.get("model.features"):
             implied[INPUTS.path] = "custom"
@@ -126,7 +129,7 @@ class Networks(Family):
     def check(self, rows: int) -> None:
         learner = self.setup.learner
         if self.is_regression and learner.loss != "squared":
-            raise Refusal("Cross-entropy needs ±1 labels. To regress, use squared loss.", "learner.loss")
+            raise Refusal(f"{self.loss_name} needs ±1 labels. To regress, use squared loss.", "learner.loss")
         if learner.penalty == "subset":
             raise Refusal("A network takes weight decay or L1, not a limit on its weights.", "learner.penalty")
         if self._by_hand is not None and not np.abs(self._by_hand).max() <= LARGEST_WEIGHT:
@@ -145,7 +148,7 @@ class Networks(Family):
 
     @cached_property
     def architecture(self) -> Architecture:
-        squashes = not (self.is_regression or self.gives_probability)
+        squashes = not self.is_regression and self.setup.learner.loss == "squared"
         return Architecture(self.features, self.hidden, ACTIVATION.of(self.setup), squashes)
 
     @cached_property

@@ -54,6 +54,8 @@ class OnePoint:
         e = text.number(self.error)
         if self._family.gives_probability:
             return f"e = ln(1 + exp(−ys)) = {e}. **δ** = −y / (1 + exp(ys))"
+        if self._family.setup.learner.loss == "hinge":
+            return f"e = max(0, 1 − ys) = {e}. **δ** = −y if ys < 1, else 0"
         if self._family.architecture.squashes:
             return f"**x** = tanh(s) = **{text.number(x)}**. e = (x − y)² = {e}. **δ** = 2(x − y)(1 − x²)"
         return f"e = (s − y)² = {e}. **δ** = 2(s − y)"

@@ -100,6 +100,8 @@ class MessageView(WorkbenchView[Message]):
         # The range follows the data and not the fits, so that it holds still. What lies beyond is drawn on the edge.
         spread = float(data.points.y.var()) or 1.0
         low, high = (spread / 1e3, spread * 100) if data.is_regression else (0.0, 0.6)
+        if not data.is_regression and any((values > high).any() for values in study.errors.values()):
+            high = 1.0
         ends = (places.min(), places.max()) if study.of_lambda else (places.min() - 0.2, places.max() + 0.2)
         plot.set_range(ends, (low, high), pad=0.03)
         plot.set_ticks("bottom", None if study.of_lambda else _whole_numbers(places, study.ladder.values))

@@ -25,7 +25,7 @@ class NetworkView(Diagram):
             button(title, lambda more=more: self.document.edit(lambda e: by_hand.with_layers(e, more)))  # type: ignore[misc]
             for title, more in (("− Layer", -1), ("+ Layer", 1))
         )
-        self.lines = Toggle(self.document, "view.units", "Layer 1 on the canvas")
+        self.lines = Toggle(self.document, "view.units", "As lines")
         self.stack.insertWidget(0, row(self.fewer, self.more, None, self.lines))
 
     def draw(self, measured: Measurements) -> None:
