@@ -10,7 +10,7 @@ from lfd_desktop.model.settings.schema import put
 
 
 def test_a_network_with_the_hinge_has_a_linear_output():
-    g = fit(target="circle", hidden=4, loss="hinge")
+    g = fit(target="circle", hidden="8,8", loss="hinge")
     assert g.values["loss"] == pytest.approx(np.maximum(1 - g.y * g.scores(g.x), 0).mean(), abs=1e-6)
     assert np.abs(g.scores(g.x)).max() > 1 and "Hinge loss" in repr(g) and g.values["e_in"] < 0.05
 

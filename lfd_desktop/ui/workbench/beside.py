@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from lfd_desktop.core.arrays import Floats
@@ -40,6 +41,7 @@ class PlotBeside(Beside):
         super().__init__(player, selection)
         self.plot, self.caption = plot, Text("", "muted", "small")
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.choices: list[Choice] = []
         self.stack.addWidget(plot, 1)
         self.stack.addWidget(self.caption)
