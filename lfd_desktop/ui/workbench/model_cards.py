@@ -1,12 +1,14 @@
 """The cards that choose the hypothesis set and the learner. Labs show them too."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from lfd_desktop.core.data.features import Polynomial
 from lfd_desktop.model.explain import text
 from lfd_desktop.model.families import FAMILIES, family_of, own_settings
+from lfd_desktop.model.families.family import Family
 from lfd_desktop.model.families.linear.own import OwnLearner
 from lfd_desktop.model.families.networks.settings import INPUTS
 from lfd_desktop.model.families.stepping import BATCH, OPTIMIZER
@@ -16,6 +18,7 @@ from lfd_desktop.model.settings import expressions
 from lfd_desktop.model.settings.experiment import Experiment
 from lfd_desktop.model.settings.layout import as_typed, own_names
 from lfd_desktop.model.settings.schema import put
+from lfd_desktop.model.settings.setup import Setup
 from lfd_desktop.ui.document import Document
 from lfd_desktop.ui.player import Player
 from lfd_desktop.ui.widgets.cards import Card, When, button
@@ -92,11 +95,18 @@ class _OrderSlider(Slider):
 
 def uses(path: str) -> When:
     """A control is shown only where the model heeds its setting."""
-    return lambda experiment: path in family_of(experiment.setup).uses
+    return lambda experiment: path in _model_of(experiment.setup)[1]
+
+
+@lru_cache(1)
+def _model_of(setup: Setup) -> tuple[Family, set[str]]:
+    """Dozens of rows ask about the same setup."""
+    family = family_of(setup)
+    return family, family.uses
 
 
 def hint(path: str) -> Callable[[Experiment], str]:
-    return lambda experiment: family_of(experiment.setup).hint(path)
+    return lambda experiment: _model_of(experiment.setup)[0].hint(path)
 
 
 def hypothesis_card(document: Document, title: str = "2  HYPOTHESIS SET", is_swept: When = lambda _: False) -> Card:
