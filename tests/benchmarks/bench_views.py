@@ -1,6 +1,8 @@
 """What each view beside the canvas adds to a frame, and to a move of the λ slider."""
 
 from lfd_desktop.model.edits import SETTINGS
+from lfd_desktop.model.families.linear.family import LinearModels
+from lfd_desktop.model.settings.experiment import BESIDE
 from tests.benchmarks.bench_workbench import CIRCLE, frame
 from tests.benchmarks.timing import Row, median_seconds, paint, settle, window_with
 
@@ -21,7 +23,7 @@ def views(n):
     for action, name, learner in ((frame, "Frame", "gd"), (lambda_move, "λ move", "solve")):
         with window_with(scene | {"learner.name": learner, "learner.lam": 0.1}) as window:
             times = {}
-            for view in SETTINGS["view.beside"].choices:
+            for view in BESIDE | LinearModels.views:
                 window.document.set({"view.beside": view})
                 settle(window)
                 times[view] = action(window)
