@@ -108,7 +108,7 @@ def test_json_withdraws_what_the_text_withdraws():
 
 
 @pytest.mark.parametrize(
-    ("judged", "e_in"), itertools.product([0.1, 0.2, 0.2 + 1e-12, 0.3], [0, 0.1, 0.1 - 1e-12, 0.2])
+    ("judged", "e_in"), list(itertools.product([0.1, 0.2, 0.2 + 1e-12, 0.3], [0, 0.1, 0.1 - 1e-12, 0.2]))
 )
 def test_the_verdict_on_two_fits_follows_the_numbers(judged, e_in):
     said = levels.verdict("e_out", (0.2, judged), (0.1, e_in))
@@ -206,3 +206,15 @@ def test_a_mean_loss_of_0_is_explained():
     many = {"data.target": "line", "learner.name": "solve", "page": "repeat", "repeat.runs": 3}
     values = report(made(many)).values
     assert values["loss"] == 0 and "infimum" in " ".join(values["notes"])
+
+
+@pytest.mark.parametrize(("lowest", "is_scaled"), [(-7.3, False), (-20, False), (-20.1, True)])
+def test_ridge_on_a_course_files_inputs_is_in_their_own_units(tmp_path, lowest, is_scaled):
+    x = np.c_[np.random.default_rng(0).uniform(0, 0.7, 50), np.linspace(lowest, -0.1, 50)]
+    y = np.where(10 * x[:, 0] + x[:, 1] > 0, 1, -1)
+    np.savetxt(tmp_path / "digits.txt", np.c_[x, y])
+    ridge = {"learner.name": "solve", "learner.loss": "squared", "learner.lam": 1}
+    values = report(resolve(Request(tmp_path / "digits.txt", changes=ridge)).experiment).values
+    z = np.c_[np.ones(50), x]
+    assert bool(values["scaling"]) == is_scaled
+    assert np.allclose(values["weights"], np.linalg.solve(z.T @ z + np.eye(3), z.T @ y)) != is_scaled
