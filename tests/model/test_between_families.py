@@ -6,6 +6,7 @@ import pytest
 from lfd_desktop import fit
 from lfd_desktop.model.edits import change
 from lfd_desktop.model.families.networks.settings import BY_HAND
+from lfd_desktop.model.runs.run import Run
 from lfd_desktop.model.settings.schema import put
 
 
@@ -27,3 +28,9 @@ def test_a_networks_weights_outlive_a_visit_to_lines_and_its_rate_does_not_follo
 def test_a_gaussian_kernel_never_calls_distinct_points_inseparable():
     values = fit(target="circle", n=200, noise=0.2, kernel="rbf", cost="inf").values
     assert values["stopped"] == "infeasible" and "cannot be separated" not in " ".join(values["notes"])
+
+
+def test_an_rbf_networks_step_sees_as_many_points_as_its_learners():
+    for learner, points in (("gd", 100), ("sgd", 8), ("pla", 1)):
+        setup = fit(target="circle", centres=4, learner=learner, batch=8, steps=1).experiment.setup
+        assert Run(setup).points_in_a_step == points

@@ -51,7 +51,6 @@ class RbfNetworks(Family):
         self.k: int = CENTRES.of(setup)
         self.top = top = self._on(Bumps(self.kernel, np.zeros((self.k, self.data.inputs))))
         self.loss_name, self.gives_probability = top.loss_name, top.gives_probability
-        self.reads_all_points = top.reads_all_points
 
     @cached_property
     def kernel(self) -> Gaussian:
@@ -104,6 +103,9 @@ class RbfNetworks(Family):
 
     def untrained(self) -> Expansion:
         return self.restore(np.zeros(2))
+
+    def points_in_a_step(self, n: int) -> int:
+        return self.top.points_in_a_step(n)
 
     def cost(self, n: int) -> Cost:
         top, score = self.top.cost(n), 3e-9 * self.k * (2 + self.data.inputs / 4)
